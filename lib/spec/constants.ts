@@ -1,0 +1,25 @@
+// Apart from the schema, so that synth does not pay for loading its library.
+
+export const SPEC_FORMAT = 1;
+
+export const TAINT_EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"] as const;
+
+export const DEFAULT_POD_CIDR = "10.244.0.0/16";
+export const DEFAULT_SERVICE_CIDR = "10.96.0.0/12";
+
+/** Each node gets a pod range of this prefix length. */
+export const NODE_POD_PREFIX = 24;
+
+export const MAX_NODES = 5000;
+export const MAX_MASTERS = 7;
+
+export const API_PORT = 6443;
+
+/** What kubeadm demands of a master, and the least on which a kubelet is of use. */
+export const MINIMUM_SHAPE = {
+  master: { cpus: 2, memoryMiB: 1700, diskSizeGiB: 10 },
+  minion: { cpus: 1, memoryMiB: 512, diskSizeGiB: 10 },
+} as const;
+
+/** The prefix of the labels and annotations that the engine sets. */
+export const OWN_PREFIX = "cdktf-kubeup/";

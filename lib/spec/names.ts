@@ -1,0 +1,33 @@
+import { shown } from "../support/words";
+
+export const DNS_LABEL = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
+const MAX_HOSTNAME_LENGTH = 63;
+
+/** A machine's identity. `number` counts from 1. */
+export function machineName(cluster: string, pool: string, number: number): string {
+  return `${cluster}-${pool}-${number}`;
+}
+
+/** Clouds and Terraform both want a name to start with a letter. */
+export function nameProblems(name: unknown): string[] {
+  if (typeof name === "string" && DNS_LABEL.test(name) && /^[a-z]/.test(name)) return [];
+  const suggestion = String(name)
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^[^a-z]+/, "")
+    .slice(0, 24)
+    .replace(/-$/, "");
+  return [
+    `name ${shown(name)} is not valid: it takes up to 63 lower-case letters, digits and inner dashes, ` +
+      `and starts with a letter. Set name: "${suggestion || "main"}".`,
+  ];
+}
+
+export function hostnameProblems(machine: string): string[] {
+  if (machine.length <= MAX_HOSTNAME_LENGTH) return [];
+  return [
+    `machine name "${machine}" has ${machine.length} characters and a hostname holds ${MAX_HOSTNAME_LENGTH}. ` +
+      "Shorten the cluster's or the pool's name.",
+  ];
+}

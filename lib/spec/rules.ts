@@ -1,0 +1,59 @@
+import { bulleted, KubeupError } from "../support/errors";
+import { Cidr } from "./cidr";
+import { type IsPending, labelProblems, taintProblems } from "./labels";
+import { masterNames, type Outline } from "./outline";
+import { podCapacityProblems, rangeProblems } from "./ranges";
+import { parseSpec, type Spec } from "./schema";
+import { clusterSizeProblems } from "./sizes";
+import { versionProblems, withoutLeadingV } from "./versions";
+
+const nothingPending: IsPending = () => false;
+
+/** The synth-time rules again, for values that were tokens then. */
+export function outlineProblems(outline: Outline): string[] {
+  const nodeCount = Object.keys(outline.machines).length;
+  return [
+    ...versionProblems(outline.kubernetesVersion),
+    ...rangeProblems(outline.network, nothingPending),
+    ...podCapacityProblems(outline.network.podCidr, nodeCount),
+    ...clusterSizeProblems(masterNames(outline).length, nodeCount),
+  ];
+}
+
+function poolProblems(spec: Spec): string[] {
+  const pooled = new Set(Object.values(spec.pools).flatMap((pool) => pool.machines));
+  return [
+    ...Object.entries(spec.pools).flatMap(([name, pool]) =>
+      [
+        ...labelProblems(pool.labels, nothingPending),
+        ...taintProblems(pool.taints, nothingPending),
+        ...pool.machines.filter((machine) => !spec.machines[machine]).map((machine) => `no machine is named ${machine}.`),
+      ].map((problem) => `pool ${name}: ${problem}`),
+    ),
+    ...Object.keys(spec.machines)
+      .filter((name) => !pooled.has(name))
+      .map((name) => `machine ${name} is in no pool.`),
+  ];
+}
+
+function addressProblems(spec: Spec): string[] {
+  const problems: string[] = [];
+  const owners = new Map<string, string>();
+  const ranges = (["podCidr", "serviceCidr"] as const).map((prop) => [prop, Cidr.tryParse(spec.network[prop])] as const);
+  for (const [name, { address }] of Object.entries(spec.machines)) {
+    if (owners.has(address)) problems.push(`${owners.get(address)} and ${name} both have the address ${address}.`);
+    owners.set(address, name);
+    for (const [prop] of ranges.filter(([, range]) => range?.contains(address))) {
+      problems.push(`${name} has the address ${address}, inside ${prop} "${spec.network[prop]}". Use another range.`);
+    }
+  }
+  return problems;
+}
+
+/** A resolved spec that has passed the schema and every rule. */
+export function checkedSpec(document: unknown, origin: string): Spec {
+  const spec = parseSpec(document, origin);
+  const problems = [...outlineProblems(spec), ...poolProblems(spec), ...addressProblems(spec)];
+  if (problems.length > 0) throw new KubeupError("input", bulleted(`${origin} is not a valid spec:`, problems));
+  return { ...spec, kubernetesVersion: withoutLeadingV(spec.kubernetesVersion) };
+}

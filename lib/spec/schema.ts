@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { bulleted, KubeupError } from "../support/errors";
+import { SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
+import { DNS_LABEL } from "./names";
+
+/** Terraform writes an unset value as null. */
+function optional<T extends z.ZodType>(schema: T): z.ZodOptional<z.ZodType<z.output<T> | undefined>> {
+  return schema
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
+}
+
+const name = z.string().regex(DNS_LABEL);
+// These reach ssh's command line, where a leading dash would make them options.
+const host = z.string().regex(/^\w[\w.:-]*$/);
+const user = z.string().regex(/^\w[\w.@\\$-]*$/);
+const identifier = z.string().regex(/^\w[\w.:/-]*$/);
+
+const sshTarget = z.strictObject({
+  host,
+  port: optional(z.int().min(1).max(65535)),
+  user: optional(user),
+  identityFile: optional(z.string()),
+  hostKey: optional(z.string().regex(/^[\w@.-]+ [\w+/=]+( .*)?\n?$/)),
+});
+
+const machine = z.strictObject({
+  id: identifier,
+  generation: z.int(),
+  address: z.ipv4(),
+  externalAddress: optional(z.string()),
+  providerId: optional(z.string()),
+  zone: optional(z.string()),
+  mtu: optional(z.int()),
+  ssh: sshTarget.extend({ jumpHost: optional(sshTarget), proxyCommand: optional(z.string()) }),
+});
+
+const taint = z.strictObject({ key: z.string(), value: optional(z.string()), effect: z.enum(TAINT_EFFECTS) });
+
+const pool = z.strictObject({
+  roles: z.array(z.enum(["master", "minion"])),
+  machines: z.array(name),
+  labels: z.record(z.string(), z.string()),
+  taints: z.array(taint),
+  cpus: optional(z.number()),
+  memoryMiB: optional(z.number()),
+  diskSizeGiB: optional(z.number()),
+});
+
+const network = z.strictObject({
+  nodeCidr: optional(z.string()),
+  podCidr: z.string(),
+  serviceCidr: z.string(),
+  podNetwork: z.enum(["routed", "none"]),
+  dns: z.enum(["coredns", "none"]),
+});
+
+const specSchema = z.strictObject({
+  format: z.literal(SPEC_FORMAT),
+  name,
+  uid: identifier,
+  provider: z.strictObject({
+    name: z.string(),
+    machines: z.enum(["created", "existing", "simulated"]),
+    bootSeconds: z.number(),
+  }),
+  kubernetesVersion: z.string(),
+  apiEndpoint: z.url({ protocol: /^https$/ }),
+  network,
+  pools: z.record(name, pool),
+  machines: z.record(name, machine),
+});
+
+export type Spec = z.output<typeof specSchema>;
+export type PoolSpec = z.output<typeof pool>;
+export type MachineSpec = z.output<typeof machine>;
+export type NetworkSpec = z.output<typeof network>;
+export type TaintSpec = z.output<typeof taint>;
+export type SshTargetSpec = z.output<typeof sshTarget>;
+export type Role = PoolSpec["roles"][number];
+
+/** @param origin where the document came from, for messages */
+export function parseSpec(document: unknown, origin: string): Spec {
+  const format = z.object({ format: z.number() }).safeParse(document).data?.format ?? SPEC_FORMAT;
+  if (format > SPEC_FORMAT) {
+    throw new KubeupError("input", `${origin} has format ${format}, from a newer cdktf-kubeup. Update the package.`);
+  }
+  const result = specSchema.safeParse(document);
+  if (result.success) return result.data;
+  const faults = result.error.issues.map((issue) => `${issue.path.join(".") || "the document"}: ${issue.message}`);
+  throw new KubeupError("input", bulleted(`${origin} is not a valid spec:`, faults));
+}

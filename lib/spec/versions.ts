@@ -1,0 +1,46 @@
+import parse from "semver/functions/parse";
+import { shown } from "../support/words";
+
+export interface Components {
+  readonly containerd: "2.3.4";
+  readonly runc: "1.4.3";
+  readonly cniPlugins: "1.9.1";
+  readonly pause: string;
+}
+
+const RUNTIME = { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1" } as const;
+
+/** The supported minors. A released row never changes, or a library update would upgrade running clusters. */
+const COMPONENTS_BY_MINOR: Readonly<Record<string, Components>> = {
+  "1.33": { ...RUNTIME, pause: "3.10" },
+  "1.34": { ...RUNTIME, pause: "3.10.1" },
+  "1.35": { ...RUNTIME, pause: "3.10.1" },
+  "1.36": { ...RUNTIME, pause: "3.10.2" },
+  "1.37": { ...RUNTIME, pause: "3.10.2" },
+  "1.38": { ...RUNTIME, pause: "3.10.2" },
+};
+
+export function withoutLeadingV(version: string): string {
+  return version.replace(/^v/, "");
+}
+
+function lookUp(version: string): Components | undefined {
+  const parsed = parse(version);
+  if (parsed?.version !== withoutLeadingV(version) || parsed.prerelease.length > 0) return undefined;
+  return COMPONENTS_BY_MINOR[`${parsed.major}.${parsed.minor}`];
+}
+
+export function versionProblems(version: unknown): string[] {
+  if (typeof version === "string" && lookUp(version)) return [];
+  const minors = Object.keys(COMPONENTS_BY_MINOR);
+  return [
+    `kubernetesVersion ${shown(version)} is not supported. ` +
+      `Give a full release of ${minors[0]} to ${minors.at(-1)}, such as "1.34.3".`,
+  ];
+}
+
+export function componentsOf(version: string): Components {
+  const components = lookUp(version);
+  if (!components) throw new Error(`No components for Kubernetes ${version}`);
+  return components;
+}
