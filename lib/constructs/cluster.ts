@@ -1,0 +1,106 @@
+import { Construct } from "constructs";
+import type { Infrastructure } from "../providers/provider";
+import { API_PORT, SPEC_FORMAT } from "../spec/constants";
+import { nameProblems } from "../spec/names";
+import { masterNames } from "../spec/outline";
+import { podCapacityProblems } from "../spec/ranges";
+import type { MachineSpec, PoolSpec, Spec } from "../spec/schema";
+import { clusterSizeProblems } from "../spec/sizes";
+import { versionProblems, withoutLeadingV } from "../spec/versions";
+import { Lifecycle } from "../terraform/lifecycle";
+import { StackSupport } from "../terraform/stack-support";
+import { isToken } from "../terraform/text";
+import { Network } from "./network";
+import { checkAtSynth } from "./problems";
+import type { ProviderSelector } from "./provider-selector";
+
+export interface ClusterProps {
+  /** A full release, such as `1.34.3` or `v1.34.3`. Required, so that a library update never upgrades a cluster. */
+  readonly kubernetesVersion: string;
+
+  /** @default - a `Network` with the default ranges, on `provider` */
+  readonly network?: Network;
+
+  /**
+   * Short for a default network on this provider.
+   * @default - the network's provider
+   */
+  readonly provider?: ProviderSelector;
+
+  /**
+   * Machine names and Terraform addresses follow from it, so it cannot change once deployed.
+   * @default - the construct's id
+   */
+  readonly name?: string;
+}
+
+/** A Kubernetes cluster. Give it machines with `Master` and `Minions`. */
+export class Cluster extends Construct {
+  readonly name: string;
+  readonly network: Network;
+  readonly kubernetesVersion: string;
+  /** The API's URL. It resolves once the cluster works, so whatever uses it waits for that. */
+  readonly apiEndpoint: string;
+  /** Where a deploy writes the administrator's kubeconfig, from the project's folder. */
+  readonly kubeconfigPath: string;
+
+  /** @internal */
+  readonly _infrastructure: Infrastructure;
+  /** @internal */
+  readonly _pools = new Map<string, PoolSpec>();
+  /** @internal */
+  readonly _machines = new Map<string, MachineSpec>();
+  private readonly uid: string;
+
+  constructor(scope: Construct, id: string, props: ClusterProps) {
+    super(scope, id);
+    this.name = props.name ?? id;
+    this.network = props.network ?? new Network(this, "network", { provider: props.provider });
+    this.kubernetesVersion = withoutLeadingV(String(props.kubernetesVersion));
+
+    const isDuplicate = StackSupport.of(this).hasCluster(this.name);
+    const hasTwoProviders = props.provider !== undefined && props.provider.provider !== this.network.provider;
+    checkAtSynth(this, () => [
+      ...nameProblems(this.name),
+      ...(isDuplicate ? [`another cluster in this stack is named "${this.name}". Give each its own name.`] : []),
+      ...(hasTwoProviders ? ["provider differs from the network's provider. Give the provider to the Network alone."] : []),
+      ...(isToken(props.kubernetesVersion) ? [] : versionProblems(props.kubernetesVersion)),
+      ...clusterSizeProblems(this.masters().length, this._machines.size),
+      ...podCapacityProblems(this.network.podCidr, this._machines.size),
+    ]);
+
+    const lifecycle = new Lifecycle(this, this.name, () => this.describe());
+    this.uid = lifecycle.uid;
+    this.apiEndpoint = lifecycle.apiEndpoint;
+    this.kubeconfigPath = lifecycle.kubeconfigPath;
+
+    const { provider, nodeCidr, podCidr, serviceCidr, adminCidrs } = this.network;
+    const request = { name: this.name, uid: this.uid, nodeCidr, podCidr, serviceCidr, adminCidrs };
+    this._infrastructure = provider.createInfrastructure(this, request);
+  }
+
+  private masters(): string[] {
+    return masterNames({ pools: Object.fromEntries(this._pools) });
+  }
+
+  private describe(): Spec {
+    const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, dns } = this.network;
+    const firstMaster = this._machines.get(this.masters().sort()[0] ?? "");
+    return {
+      format: SPEC_FORMAT,
+      name: this.name,
+      uid: this.uid,
+      provider: {
+        name: provider.name,
+        machines: provider.machines ?? "created",
+        bootSeconds: provider.bootSeconds ?? 300,
+      },
+      kubernetesVersion: this.kubernetesVersion,
+      apiEndpoint:
+        this._infrastructure.apiEndpoint ?? `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,
+      network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns },
+      pools: Object.fromEntries(this._pools),
+      machines: Object.fromEntries(this._machines),
+    };
+  }
+}

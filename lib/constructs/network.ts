@@ -1,0 +1,84 @@
+import { Construct } from "constructs";
+import type { Provider } from "../providers/provider";
+import { cidrProblems } from "../spec/cidr";
+import { DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from "../spec/constants";
+import { rangeProblems } from "../spec/ranges";
+import { shown } from "../support/words";
+import { isToken } from "../terraform/text";
+import { checkAtSynth } from "./problems";
+import { ProviderSelector } from "./provider-selector";
+
+/** `routed` is built in: one route for each node and no overlay. With `none` you install your own. */
+export type PodNetwork = "routed" | "none";
+
+/** With `none` you install your own DNS, at the tenth address of the service range. */
+export type ClusterDns = "coredns" | "none";
+
+export interface NetworkProps {
+  /** @default - a `ProviderSelector` with no props */
+  readonly provider?: ProviderSelector;
+
+  /**
+   * The range of the machines' addresses.
+   * @default - the provider's choice
+   */
+  readonly nodeCidr?: string;
+
+  /**
+   * The range of the pods' addresses. Each node takes a /24 of it.
+   * @default "10.244.0.0/16"
+   */
+  readonly podCidr?: string;
+
+  /**
+   * The range of the Services' addresses.
+   * @default "10.96.0.0/12"
+   */
+  readonly serviceCidr?: string;
+
+  /**
+   * Who may reach SSH and the API, on a provider that has a firewall.
+   * @default - nobody
+   */
+  readonly adminCidrs?: string[];
+
+  /** @default "routed" */
+  readonly podNetwork?: PodNetwork;
+
+  /** @default "coredns" */
+  readonly dns?: ClusterDns;
+}
+
+function choiceProblems(prop: string, value: string, choices: readonly string[]): string[] {
+  return choices.includes(value) ? [] : [`${prop} ${shown(value)} is not known. Use one of ${choices.join(", ")}.`];
+}
+
+/** The address ranges of a cluster, and who may reach it. Each cluster that uses it gets a network of its own. */
+export class Network extends Construct {
+  readonly provider: Provider;
+  readonly nodeCidr?: string;
+  readonly podCidr: string;
+  readonly serviceCidr: string;
+  readonly adminCidrs?: string[];
+  readonly podNetwork: PodNetwork;
+  readonly dns: ClusterDns;
+
+  constructor(scope: Construct, id: string, props: NetworkProps = {}) {
+    super(scope, id);
+    this.provider = (props.provider ?? new ProviderSelector(this, "provider")).provider;
+    this.nodeCidr = props.nodeCidr ?? this.provider.defaultNodeCidr;
+    this.podCidr = props.podCidr ?? DEFAULT_POD_CIDR;
+    this.serviceCidr = props.serviceCidr ?? DEFAULT_SERVICE_CIDR;
+    this.adminCidrs = props.adminCidrs;
+    this.podNetwork = props.podNetwork ?? "routed";
+    this.dns = props.dns ?? "coredns";
+
+    const knownAdminCidrs = isToken(this.adminCidrs) ? [] : (this.adminCidrs ?? []).filter((cidr) => !isToken(cidr));
+    checkAtSynth(this, () => [
+      ...rangeProblems(this, isToken),
+      ...knownAdminCidrs.flatMap((cidr) => cidrProblems("adminCidrs", cidr)),
+      ...choiceProblems("podNetwork", this.podNetwork, ["routed", "none"]),
+      ...choiceProblems("dns", this.dns, ["coredns", "none"]),
+    ]);
+  }
+}

@@ -1,0 +1,116 @@
+import { TerraformStack } from "cdktf";
+import { Construct } from "constructs";
+import type { Machine } from "../providers/provider";
+import { labelProblems, taintProblems } from "../spec/labels";
+import { hostnameProblems, machineName, nameProblems } from "../spec/names";
+import type { Role } from "../spec/schema";
+import { countProblems, shapeProblems } from "../spec/sizes";
+import { shown } from "../support/words";
+import { isToken } from "../terraform/text";
+import type { Cluster } from "./cluster";
+import { checkAtSynth } from "./problems";
+
+export interface Taint {
+  readonly key: string;
+  /** @default - none */
+  readonly value?: string;
+  readonly effect: "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+}
+
+export interface PoolProps {
+  readonly cluster: Cluster;
+
+  /**
+   * Machines are named `<cluster>-<name>-<n>`.
+   * @default - the construct's id
+   */
+  readonly name?: string;
+
+  /** @default 1 */
+  readonly count?: number;
+
+  /**
+   * Like the other sizes, it applies to machines made from now on.
+   * @default - the provider's choice
+   */
+  readonly cpus?: number;
+
+  /** @default - the provider's choice */
+  readonly memoryMiB?: number;
+
+  /** @default - the provider's choice */
+  readonly diskSizeGiB?: number;
+
+  /**
+   * Kept in step with the code. Labels that others put on a node are left alone.
+   * @default - none
+   */
+  readonly labels?: Record<string, string>;
+
+  /**
+   * Kept in step like labels, and in place before a new node can take a pod.
+   * @default - none
+   */
+  readonly taints?: Taint[];
+
+  /**
+   * Raise a machine's number to replace it, as in `{ "prod-web-2": 1 }`.
+   * @default - 0 for each machine
+   */
+  readonly generations?: Record<string, number>;
+}
+
+function generationProblems(generations: Readonly<Record<string, number>>, machines: readonly string[]): string[] {
+  return Object.entries(generations).flatMap(([machine, generation]) => {
+    if (!machines.includes(machine)) {
+      return [`generations names "${machine}", which is not in this pool. Use a name like "${machines[0]}", or remove it.`];
+    }
+    if (Number.isInteger(generation) && generation >= 0) return [];
+    return [`the generation of "${machine}" is ${shown(generation)}. Use a whole number from 0.`];
+  });
+}
+
+/** A named group of alike machines. */
+export abstract class Pool extends Construct {
+  readonly name: string;
+  readonly machines: Machine[];
+
+  /** @param roles the first decides what kind of machine the provider makes */
+  protected constructor(scope: Construct, id: string, props: PoolProps, roles: [Role, ...Role[]]) {
+    super(scope, id);
+    const { cluster, count, cpus, memoryMiB, diskSizeGiB, labels = {}, taints = [], generations = {} } = props;
+    const [role] = roles;
+    const name = props.name ?? id;
+    this.name = name;
+
+    const badCount = isToken(count)
+      ? ["count decides which machines are made, so it cannot be a token. Give a plain number."]
+      : countProblems(count ?? 1);
+    const isDuplicate = cluster._pools.has(name);
+    // One machine stands in for a bad count, so that it is not reported again as a missing master.
+    const length = badCount.length > 0 ? 1 : (count ?? 1);
+    const machineNames = Array.from({ length }, (_, index) => machineName(cluster.name, name, index + 1));
+    const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB };
+    this.machines = isDuplicate ? [] : cluster._infrastructure.addPool(this, request);
+
+    const names = this.machines.map((machine) => machine.name);
+    if (!isDuplicate) cluster._pools.set(name, { roles, machines: names, labels, taints, cpus, memoryMiB, diskSizeGiB });
+    for (const { name: machine, ...report } of this.machines) {
+      const generation = generations[machine] ?? cluster._machines.get(machine)?.generation ?? 0;
+      cluster._machines.set(machine, { ...report, generation });
+    }
+
+    const isElsewhere = TerraformStack.of(this) !== TerraformStack.of(cluster);
+    checkAtSynth(this, () => [
+      ...nameProblems(name),
+      ...(isDuplicate ? [`another pool of cluster "${cluster.name}" is named "${name}". Give each its own name.`] : []),
+      ...(isElsewhere ? [`cluster "${cluster.name}" is in another stack. Put its pools in the same one.`] : []),
+      ...badCount,
+      ...names.slice(-1).flatMap(hostnameProblems),
+      ...shapeProblems(role, props, isToken),
+      ...(isToken(labels) ? [] : labelProblems(labels, isToken)),
+      ...(isToken(taints) ? [] : taintProblems(taints, isToken)),
+      ...generationProblems(generations, names),
+    ]);
+  }
+}

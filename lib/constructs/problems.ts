@@ -1,0 +1,35 @@
+import { Aspects, TerraformStack } from "cdktf";
+import type { Construct, IConstruct } from "constructs";
+import { bulleted } from "../support/errors";
+import { counted } from "../support/words";
+
+const checkedByApp = new WeakMap<IConstruct, Set<Construct>>();
+const watchedStacks = new WeakSet<TerraformStack>();
+
+function throwIfAny(checked: ReadonlySet<Construct>): void {
+  const problems = [...checked].flatMap(({ node }) => node.validate().map((problem) => `[${node.path}] ${problem}`));
+  if (problems.length === 0) return;
+  const error = new Error(bulleted(`cdktf-kubeup found ${counted(problems.length, "problem")}:`, problems));
+  // The paths say where the mistakes are; a trace would only show cdktf's insides.
+  error.stack = error.message;
+  throw error;
+}
+
+/**
+ * Has `check` run at synth. Constructors never throw, so that the user sees every mistake at once. An aspect raises
+ * them, because cdktf's own validation adds a stack trace and is left out of `Testing.synth`.
+ */
+export function checkAtSynth(construct: Construct, check: () => string[]): void {
+  construct.node.addValidation({ validate: check });
+  const checked = checkedByApp.get(construct.node.root) ?? new Set();
+  checkedByApp.set(construct.node.root, checked.add(construct));
+
+  const stack = TerraformStack.of(construct);
+  if (watchedStacks.has(stack)) return;
+  watchedStacks.add(stack);
+  Aspects.of(stack).add({
+    visit: (visited) => {
+      if (visited === stack) throwIfAny(checked);
+    },
+  });
+}

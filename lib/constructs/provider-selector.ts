@@ -1,0 +1,54 @@
+import { Construct } from "constructs";
+import { MockProvider } from "../providers/mock/provider";
+import type { Provider } from "../providers/provider";
+import { configuredProviders, findProvider, type ProviderBlocks, ProviderRegistry } from "../providers/registry";
+import { shown } from "../support/words";
+import { isToken } from "../terraform/text";
+import { checkAtSynth } from "./problems";
+
+const CONTEXT_KEY = "kubeup:provider";
+
+export interface ProviderSelectorProps extends ProviderBlocks {
+  /**
+   * A built-in provider, or one added to the `ProviderRegistry`.
+   * @default - the context value `kubeup:provider`; else `local`, if no other provider's block is given
+   */
+  readonly name?: string;
+
+  /**
+   * A team's own provider, in place of a name.
+   * @default - the provider that `name` selects
+   */
+  readonly provider?: Provider;
+}
+
+/** The provider, or why there is none. */
+function select(props: ProviderSelectorProps, fromContext: string | undefined): Provider | string {
+  if (props.provider) {
+    if (props.name === undefined || props.name === props.provider.name) return props.provider;
+    return `name ${shown(props.name)} and the provider "${props.provider.name}" are both given. Keep one.`;
+  }
+  const name = props.name ?? fromContext;
+  const others = configuredProviders(props).filter((configured) => configured !== "local");
+  if (name === undefined && others.length > 0) {
+    return `there are settings for ${others.join(" and ")} but no name. Set name: "${others[0]}", or the context value "${CONTEXT_KEY}".`;
+  }
+  if (isToken(name)) return "name decides which resources are made, so it cannot be a token. Give a plain string.";
+  return (
+    findProvider(name ?? "local", props) ??
+    `provider ${shown(name)} is not known. Use one of ${ProviderRegistry.names().join(", ")}.`
+  );
+}
+
+/** Picks the provider that makes a cluster's machines. */
+export class ProviderSelector extends Construct {
+  readonly provider: Provider;
+
+  constructor(scope: Construct, id: string, props: ProviderSelectorProps = {}) {
+    super(scope, id);
+    const selected = select(props, this.node.tryGetContext(CONTEXT_KEY) as string | undefined);
+    // The stand-in lets the rest of the definition be checked too.
+    this.provider = typeof selected === "string" ? new MockProvider() : selected;
+    checkAtSynth(this, () => (typeof selected === "string" ? [selected] : []));
+  }
+}

@@ -1,0 +1,131 @@
+import { Cidr } from "../../spec/cidr";
+import { API_PORT } from "../../spec/constants";
+import { CONTAINER_LAYOUT, type DrivenCluster, type DrivenMachine, type DriverReport } from "../../spec/driven";
+import { exclusively } from "../../support/files";
+import { cachePath } from "../../support/paths";
+import type { ClusterIdentity, Driver } from "../driver";
+import { Records } from "../records";
+import { freeAddress, freePort, freeSubnet, hostRanges } from "./allocate";
+import { ContainerEngine, type EngineName } from "./engine";
+import { commonFlags, nodeFlags } from "./run-flags";
+
+interface Settings {
+  readonly engine?: EngineName;
+}
+
+interface ContainerRecords {
+  readonly engine: EngineName;
+  readonly subnet: string;
+  readonly apiPort: number;
+  readonly machines: Readonly<Record<string, { readonly address: string; readonly sshPort: number }>>;
+}
+
+const LOOPBACK = "127.0.0.1";
+
+const clusterLabel = (uid: string): string => `cdktf-kubeup.cluster=${uid}`;
+const machineLabel = (id: string): string => `cdktf-kubeup.machine=${id}`;
+/** The uid keeps two checkouts of one project apart. */
+const uniqueName = (name: string, uid: string): string => `${name}-${uid.slice(0, 8)}`;
+const networkName = ({ cluster, uid }: ClusterIdentity): string => uniqueName(`kubeup-${cluster}`, uid);
+
+/** Without its records a cluster is still found, by its labels. */
+async function enginesHolding(records: ContainerRecords | undefined): Promise<ContainerEngine[]> {
+  return records ? [new ContainerEngine(records.engine)] : ContainerEngine.usable();
+}
+
+export class ContainerDriver implements Driver<Settings> {
+  constructor(private readonly nodeImage: (engine: ContainerEngine) => Promise<string>) {}
+
+  async createNetwork(cluster: DrivenCluster<Settings>): Promise<void> {
+    const records = new Records<ContainerRecords>(cluster);
+    const isRetry = records.read() !== undefined;
+    if (isRetry) await this.destroyNetwork(cluster);
+    const engine = await ContainerEngine.find(cluster.settings.engine);
+    await records.createKey();
+
+    const created = await exclusively(cachePath("subnets"), async () => {
+      const taken = [...hostRanges(), ...(await engine.subnetsInUse())];
+      const subnet = freeSubnet(Cidr.parse(cluster.nodeCidr), taken).toString();
+      const content = { engine: engine.name, subnet, apiPort: await freePort(), machines: {} };
+      records.write(content);
+      const noDns = engine.name === "podman" ? ["--disable-dns"] : [];
+      const flags = [`--subnet=${subnet}`, `--label=${clusterLabel(cluster.uid)}`, ...noDns];
+      await engine.run(["network", "create", ...flags, networkName(cluster)]);
+      return content;
+    });
+
+    const subnet = Cidr.parse(created.subnet);
+    const { balancer, firstMaster, firstMinion } = CONTAINER_LAYOUT;
+    const masters = Array.from({ length: firstMinion - firstMaster }, (_, index) => subnet.address(firstMaster + index));
+    await this.startContainer(engine, cluster, `${cluster.cluster}-api`, [
+      `--ip=${subnet.address(balancer)}`,
+      `--publish=${LOOPBACK}:${created.apiPort}:${API_PORT}`,
+      `--env=MASTERS=${masters.join(" ")}`,
+      "--entrypoint=/usr/local/sbin/balance-api",
+      "--stop-signal=SIGTERM",
+    ]);
+  }
+
+  async createMachine(cluster: DrivenCluster<Settings>, machine: DrivenMachine): Promise<void> {
+    const records = new Records<ContainerRecords>(cluster);
+    const { engine: engineName, machines } = await records.update(async (current) => {
+      const others = Object.entries(current.machines).flatMap(([name, other]) => (name === machine.name ? [] : [other]));
+      const address = freeAddress(Cidr.parse(current.subnet), machine.role, others.map((other) => other.address));
+      const sshPort = await freePort([current.apiPort, ...others.map((other) => other.sshPort)]);
+      return { ...current, machines: { ...current.machines, [machine.name]: { address, sshPort } } };
+    });
+    const engine = new ContainerEngine(engineName);
+    await engine.removeContainers(machineLabel(machine.id));
+    await this.startContainer(engine, cluster, machine.name, [
+      ...nodeFlags(machine),
+      `--label=${machineLabel(machine.id)}`,
+      `--ip=${machines[machine.name]?.address}`,
+      `--publish=${LOOPBACK}:${machines[machine.name]?.sshPort}:22`,
+      `--env=AUTHORIZED_KEY=${records.publicKey()}`,
+    ]);
+  }
+
+  report(cluster: DrivenCluster<Settings>, names: readonly string[]): DriverReport {
+    const records = new Records<ContainerRecords>(cluster);
+    const content = records.read();
+    const access = { sshHost: LOOPBACK, sshUser: "root", identityFile: records.identityFile };
+    return {
+      apiEndpoint: content ? `https://${LOOPBACK}:${content.apiPort}` : null,
+      machines: Object.fromEntries(
+        names.map((name) => [name, { ...access, address: null, sshPort: null, ...content?.machines[name] }]),
+      ),
+    };
+  }
+
+  async destroyMachine(cluster: ClusterIdentity, machine: Pick<DrivenMachine, "name" | "id">): Promise<void> {
+    const records = new Records<ContainerRecords>(cluster);
+    const content = records.read();
+    for (const engine of await enginesHolding(content)) await engine.removeContainers(machineLabel(machine.id));
+    if (!content) return;
+    await records.update((current) => ({
+      ...current,
+      machines: Object.fromEntries(Object.entries(current.machines).filter(([name]) => name !== machine.name)),
+    }));
+  }
+
+  async destroyNetwork(cluster: ClusterIdentity): Promise<void> {
+    const records = new Records<ContainerRecords>(cluster);
+    for (const engine of await enginesHolding(records.read())) {
+      await engine.removeContainers(clusterLabel(cluster.uid));
+      if (await engine.has("network", networkName(cluster))) await engine.run(["network", "rm", networkName(cluster)]);
+    }
+    records.remove();
+  }
+
+  private async startContainer(engine: ContainerEngine, cluster: ClusterIdentity, name: string, flags: string[]): Promise<void> {
+    await engine.run([
+      "run",
+      ...commonFlags(engine.name),
+      `--name=${uniqueName(name, cluster.uid)}`,
+      `--label=${clusterLabel(cluster.uid)}`,
+      `--network=${networkName(cluster)}`,
+      ...flags,
+      await this.nodeImage(engine),
+    ]);
+  }
+}

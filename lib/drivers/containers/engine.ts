@@ -1,0 +1,65 @@
+import { Cidr } from "../../spec/cidr";
+import { KubeupError, lastLines } from "../../support/errors";
+import { attempt, findProgram, run, type RunOptions } from "../../support/process";
+
+export type EngineName = "docker" | "podman";
+
+const ENGINES: readonly EngineName[] = ["docker", "podman"];
+
+/** Why an engine cannot be used, if it cannot. */
+async function obstacle(name: EngineName): Promise<string | undefined> {
+  if (!findProgram(name)) return `${name} is not installed`;
+  const { code, stdout, stderr } = await attempt(name, ["info", "--format", "{{json .}}"]);
+  // Docker's client answers with 0 and no server version when the daemon is down.
+  const isDown = code !== 0 || stdout.includes('"ServerVersion":""');
+  if (isDown) return `${name} is installed but does not run. ${lastLines(stderr, 1)}`.trim();
+  if (/"rootless":\s*true|name=rootless/.test(stdout)) return `${name} runs rootless, and a kubelet needs it to run as root`;
+  return undefined;
+}
+
+/** Docker or Podman, through the commands and flags that they share. */
+export class ContainerEngine {
+  static async usable(): Promise<ContainerEngine[]> {
+    const obstacles = await Promise.all(ENGINES.map(obstacle));
+    return ENGINES.filter((_, index) => obstacles[index] === undefined).map((name) => new ContainerEngine(name));
+  }
+
+  static async find(wanted?: EngineName): Promise<ContainerEngine> {
+    const obstacles: string[] = [];
+    for (const name of wanted ? [wanted] : ENGINES) {
+      const found = await obstacle(name);
+      if (found === undefined) return new ContainerEngine(name);
+      obstacles.push(found);
+    }
+    throw new KubeupError("tool", `The local provider needs Docker or Podman: ${obstacles.join("; ")}.`);
+  }
+
+  constructor(readonly name: EngineName) {}
+
+  run(args: readonly string[], options?: RunOptions): Promise<string> {
+    return run(this.name, args, options);
+  }
+
+  async has(kind: "image" | "network", name: string): Promise<boolean> {
+    return (await attempt(this.name, [kind, "inspect", name])).code === 0;
+  }
+
+  async subnetsInUse(): Promise<Cidr[]> {
+    const networks = await this.list(["network", "ls", "--quiet"]);
+    if (networks.length === 0) return [];
+    // A network can go between the two calls, which fails the second without spoiling its output.
+    const { stdout } = await attempt(this.name, ["network", "inspect", ...networks]);
+    return [...stdout.matchAll(/"subnet":\s*"([^"]+)"/gi)].flatMap((match) => Cidr.tryParse(match[1]) ?? []);
+  }
+
+  /** Takes their anonymous volumes along. */
+  async removeContainers(label: string): Promise<void> {
+    const containers = await this.list(["ps", "--all", "--quiet", "--filter", `label=${label}`]);
+    const atOnce = this.name === "podman" ? ["--time", "0"] : [];
+    if (containers.length > 0) await this.run(["rm", "--force", "--volumes", ...atOnce, ...containers]);
+  }
+
+  private async list(args: readonly string[]): Promise<string[]> {
+    return (await this.run(args)).split("\n").filter(Boolean);
+  }
+}

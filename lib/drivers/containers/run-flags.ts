@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import type { DrivenMachine } from "../../spec/driven";
+import { readIfPresent } from "../../support/files";
+import type { EngineName } from "./engine";
+
+/** Podman asks for high limits by default, and fails where even root may not raise them. */
+export function limitFlags(): string[] {
+  const limits = readIfPresent("/proc/self/limits") ?? "";
+  return Object.entries({ nofile: "open files", nproc: "processes" }).flatMap(([limit, title]) => {
+    const hard = new RegExp(`^Max ${title} +\\S+ +(\\d+)`, "m").exec(limits)?.[1];
+    return hard === undefined ? [] : [`--ulimit=${limit}=${hard}:${hard}`];
+  });
+}
+
+/** With no systemd to place them, containers would escape the memory limit of whoever started them. */
+function cgroupFlags(): string[] {
+  const own = /^\d+:memory:(\/.+)$/m.exec(readIfPresent("/proc/self/cgroup") ?? "")?.[1];
+  return own === undefined || existsSync("/run/systemd/system") ? [] : [`--cgroup-parent=${own}`];
+}
+
+export function commonFlags(engine: EngineName): string[] {
+  const forPodman = ["--systemd=false", "--http-proxy=false", ...limitFlags(), ...cgroupFlags()];
+  return ["--detach", "--pull=never", "--restart=unless-stopped", ...(engine === "podman" ? forPodman : [])];
+}
+
+export function nodeFlags(machine: DrivenMachine): string[] {
+  return [
+    "--privileged",
+    "--cgroupns=private",
+    "--pids-limit=-1",
+    `--hostname=${machine.name}`,
+    ...["/run", "/tmp"].map((path) => `--tmpfs=${path}:exec`),
+    // An overlay cannot be stacked on the container's own, and etcd wants a real file system.
+    "--volume=/var/lib",
+    ...(machine.cpus ? [`--cpus=${Math.min(machine.cpus, availableParallelism())}`] : []),
+    ...(machine.memoryMiB ? [`--memory=${machine.memoryMiB}m`] : []),
+  ];
+}

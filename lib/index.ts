@@ -1,0 +1,17 @@
+export { Cluster, type ClusterProps } from "./constructs/cluster";
+export { Master, type MasterProps } from "./constructs/master";
+export { Minions, type MinionsProps } from "./constructs/minions";
+export { type ClusterDns, Network, type NetworkProps, type PodNetwork } from "./constructs/network";
+export type { Pool, PoolProps, Taint } from "./constructs/pool";
+export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
+export type { LocalOptions } from "./providers/local/provider";
+export type {
+  ClusterRequest,
+  Infrastructure,
+  Machine,
+  PoolRequest,
+  Provider,
+  SshAccess,
+  SshTarget,
+} from "./providers/provider";
+export { type ProviderBlocks, ProviderRegistry } from "./providers/registry";

@@ -1,0 +1,42 @@
+import type { Construct } from "constructs";
+import { Cidr } from "../../spec/cidr";
+import type { ClusterRequest, Infrastructure, Machine, PoolRequest, Provider } from "../provider";
+
+const DEFAULT_NODE_CIDR = "10.0.0.0/16";
+const FIRST_ADDRESS = 4;
+
+class MockInfrastructure implements Infrastructure {
+  private readonly range: Cidr;
+  private count = 0;
+
+  constructor(scope: Construct, cluster: ClusterRequest) {
+    this.range = Cidr.tryParse(cluster.nodeCidr) ?? Cidr.parse(DEFAULT_NODE_CIDR);
+    const capacity = this.range.size - FIRST_ADDRESS - 1;
+    scope.node.addValidation({
+      validate: () =>
+        this.count > capacity && capacity > 0
+          ? [`nodeCidr "${cluster.nodeCidr}" holds ${capacity} nodes and the cluster has ${this.count}. Use a wider range.`]
+          : [],
+    });
+  }
+
+  addPool(_scope: Construct, pool: PoolRequest): Machine[] {
+    return pool.machineNames.map((name) => ({
+      name,
+      id: `${name}.${pool.generations[name] ?? 0}`,
+      address: this.range.address(FIRST_ADDRESS + this.count++),
+      ssh: { host: `${name}.invalid` },
+    }));
+  }
+}
+
+/** Makes no machines, so that a stack can be synthesized, applied and destroyed in a test. */
+export class MockProvider implements Provider {
+  readonly name = "mock";
+  readonly defaultNodeCidr = DEFAULT_NODE_CIDR;
+  readonly machines = "simulated";
+
+  createInfrastructure(scope: Construct, cluster: ClusterRequest): Infrastructure {
+    return new MockInfrastructure(scope, cluster);
+  }
+}

@@ -1,0 +1,114 @@
+import type { Construct } from "constructs";
+
+/**
+ * Turns a network and named machines into Terraform resources, and reports how each machine is reached. It knows
+ * nothing of installing Kubernetes.
+ *
+ * Report a user's mistake with `scope.node.addValidation()`, so that it is listed with all the others.
+ */
+export interface Provider {
+  /** Kept in the state: a deployed cluster cannot change it. */
+  readonly name: string;
+
+  /**
+   * The node range of a network that names none.
+   * @default - the provider does not choose the machines' addresses
+   */
+  readonly defaultNodeCidr?: string;
+
+  /**
+   * Whether the machines go with the cluster (`created`), outlive it and so are reset when they leave (`existing`), or
+   * are never contacted (`simulated`).
+   * @default "created"
+   */
+  readonly machines?: "created" | "existing" | "simulated";
+
+  /**
+   * How long a new machine may take to answer SSH.
+   * @default 300
+   */
+  readonly bootSeconds?: number;
+
+  /** Called once for each cluster. Derive Terraform names from `cluster.name`, never from the scope's path. */
+  createInfrastructure(scope: Construct, cluster: ClusterRequest): Infrastructure;
+}
+
+export interface ClusterRequest {
+  readonly name: string;
+  /** Token. Refer to it from every resource, which orders that resource after the check for unsafe edits. */
+  readonly uid: string;
+  readonly nodeCidr?: string;
+  readonly podCidr: string;
+  readonly serviceCidr: string;
+  /** Who may reach SSH and the API. */
+  readonly adminCidrs?: string[];
+}
+
+/** One cluster's share of a provider. */
+export interface Infrastructure {
+  /**
+   * The API's URL for people and tools outside the cluster.
+   * @default - port 6443 of the first master
+   */
+  readonly apiEndpoint?: string;
+
+  /** Called once for each pool. */
+  addPool(scope: Construct, pool: PoolRequest): Machine[];
+}
+
+export interface PoolRequest {
+  readonly name: string;
+  readonly role: "master" | "minion";
+  /** The count as the user gave it. `machineNames` has the default applied. */
+  readonly count?: number;
+  readonly machineNames: string[];
+  /** By machine name; 0 when absent. A machine is replaced when its generation changes, and at no other time. */
+  readonly generations: Record<string, number>;
+  readonly cpus?: number;
+  readonly memoryMiB?: number;
+  readonly diskSizeGiB?: number;
+}
+
+/** Every value but `name` may be a token. */
+export interface Machine {
+  /** Becomes the Kubernetes node's name. */
+  readonly name: string;
+  /** Changes when, and only when, the machine is replaced. Host keys are pinned to it. */
+  readonly id: string;
+  /** The IPv4 address at which the other nodes reach it. */
+  readonly address: string;
+  readonly externalAddress?: string;
+  /** The Node's `spec.providerID`. */
+  readonly providerId?: string;
+  readonly zone?: string;
+  /** @default - that of the interface which holds `address` */
+  readonly mtu?: number;
+  readonly ssh: SshAccess;
+}
+
+export interface SshTarget {
+  readonly host: string;
+  /** @default - as the SSH config says, else 22 */
+  readonly port?: number;
+  /**
+   * Root, or a user whose `sudo` asks for no password.
+   * @default - as the SSH config says
+   */
+  readonly user?: string;
+  /**
+   * The private key's path, from the project's folder or from `~/`.
+   * @default - the SSH agent and config
+   */
+  readonly identityFile?: string;
+  /**
+   * The host's public key, such as `ssh-ed25519 AAAA…`.
+   * @default - the key seen at first contact
+   */
+  readonly hostKey?: string;
+}
+
+export interface SshAccess extends SshTarget {
+  readonly jumpHost?: SshTarget;
+  /** OpenSSH's `ProxyCommand`, in which `%h` and `%p` stand for the host and the port. */
+  readonly proxyCommand?: string;
+}

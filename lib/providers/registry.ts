@@ -1,0 +1,43 @@
+import { type LocalOptions, LocalProvider } from "./local/provider";
+import { MockProvider } from "./mock/provider";
+import type { Provider } from "./provider";
+
+/** The settings of each built-in provider. Only the selected provider's are read. */
+export interface ProviderBlocks {
+  /** @default - Docker if it runs, else Podman */
+  readonly local?: LocalOptions;
+}
+
+const BUILT_IN = new Map<string, (blocks: ProviderBlocks) => Provider>([
+  ["local", (blocks): Provider => new LocalProvider(blocks.local)],
+  ["mock", (): Provider => new MockProvider()],
+]);
+
+const registered = new Map<string, Provider>();
+
+/** The providers that a `ProviderSelector` can pick by name. */
+export class ProviderRegistry {
+  /** Makes a team's own provider selectable by its name. */
+  static register(provider: Provider): void {
+    if (BUILT_IN.has(provider.name)) {
+      throw new Error(`"${provider.name}" is a built-in provider. Give yours another name.`);
+    }
+    registered.set(provider.name, provider);
+  }
+
+  static names(): string[] {
+    return [...BUILT_IN.keys(), ...registered.keys()].sort();
+  }
+
+  private constructor() {}
+}
+
+export function findProvider(name: string, blocks: ProviderBlocks): Provider | undefined {
+  return BUILT_IN.get(name)?.(blocks) ?? registered.get(name);
+}
+
+export function configuredProviders(blocks: ProviderBlocks): string[] {
+  return Object.entries(blocks)
+    .filter(([name, block]) => BUILT_IN.has(name) && block !== undefined)
+    .map(([name]) => name);
+}

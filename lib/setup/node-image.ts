@@ -1,0 +1,9 @@
+import type { ContainerEngine } from "../drivers/containers/engine";
+import { ensureNodeImage } from "../drivers/containers/node-image";
+import { withDebianBase } from "./debian";
+import { isOffline } from "./offline";
+
+/** The local provider's node image, on a base from the registry or, offline, from Debian's packages. */
+export function provideNodeImage(engine: ContainerEngine, say: (line: string) => void): Promise<string> {
+  return ensureNodeImage(engine, say, isOffline() ? (use): Promise<void> => withDebianBase(use, say) : undefined);
+}

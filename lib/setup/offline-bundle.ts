@@ -1,0 +1,114 @@
+import { cpSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Bundle, BUNDLE_INDEX, IMAGE_REGISTRY, type ProgramName, SMOKE_IMAGE } from "../spec/bundle";
+import { componentsOf } from "../spec/versions";
+import { sha256OfFile } from "../support/digest";
+import { KubeupError } from "../support/errors";
+import { attempt, run } from "../support/process";
+import { cachedDirectory } from "./cache";
+import { withCondaPackages } from "./conda";
+import { bootstrapDebian } from "./debian";
+import { ARCHITECTURE, type ImageRecipe, loaderCommand, writeImageArchive } from "./image-archive";
+
+const DEBIAN_PACKAGES = "containerd,runc,containernetworking-plugins,etcd-server,busybox-static,nftables";
+
+/** Where the two sets of packages are unpacked. */
+interface Sources {
+  readonly debian: string;
+  readonly conda: string;
+}
+
+async function versionFrom(command: string, args: readonly string[]): Promise<string> {
+  const { stdout, stderr } = await attempt(command, args);
+  const version = /\d+\.\d+\.\d+/.exec(stdout + stderr)?.[0];
+  if (version === undefined) throw new KubeupError("failed", `${args.join(" ")} gave no version: ${stdout}${stderr}`);
+  return version;
+}
+
+function debianVersionOf({ debian }: Sources, program: string): Promise<string> {
+  return versionFrom(...loaderCommand(debian, [join(debian, program), "--version"]));
+}
+
+async function addPrograms(directory: string, sources: Sources, kubernetesVersion: string): Promise<Bundle["programs"]> {
+  const { debian, conda } = sources;
+  const pack = (name: ProgramName, from: string, members: string[]): Promise<string> =>
+    run("tar", ["--create", "--file", join(directory, name), "--directory", join(debian, from), ...members]);
+  await pack("containerd", "usr", ["bin/containerd", "bin/containerd-shim-runc-v2", "bin/ctr"]);
+  await pack("cni-plugins", "usr/lib/cni", ["bridge", "host-local", "loopback", "portmap", "ptp"]);
+  cpSync(join(debian, "usr/sbin/runc"), join(directory, "runc"));
+  for (const name of ["kubelet", "kubeadm", "kubectl"]) cpSync(join(conda, "bin", name), join(directory, name));
+
+  const entry = async (file: ProgramName, version: string): Promise<Bundle["programs"][ProgramName]> => ({
+    version,
+    file,
+    sha256: await sha256OfFile(join(directory, file)),
+  });
+  return {
+    containerd: await entry("containerd", await debianVersionOf(sources, "usr/bin/containerd")),
+    runc: await entry("runc", await debianVersionOf(sources, "usr/sbin/runc")),
+    // Debian builds the plugins without a version in them.
+    "cni-plugins": await entry("cni-plugins", "debian"),
+    kubelet: await entry("kubelet", kubernetesVersion),
+    kubeadm: await entry("kubeadm", kubernetesVersion),
+    kubectl: await entry("kubectl", kubernetesVersion),
+  };
+}
+
+type Versions = Pick<Bundle, "kubernetesVersion" | "etcdVersion" | "corednsVersion">;
+
+/** The images that kubeadm and the smoke test ask for, under the names by which they ask. */
+function imageRecipes({ debian, conda }: Sources, versions: Versions): (ImageRecipe & { mastersOnly: boolean })[] {
+  const busybox = { "/bin/busybox": join(debian, "usr/bin/busybox") };
+  const component = (name: string, others = {}): ImageRecipe => ({
+    name: `${IMAGE_REGISTRY}/${name}:v${versions.kubernetesVersion}`,
+    programs: { [`/usr/local/bin/${name}`]: join(conda, "bin", name), ...others },
+  });
+  const forMasters: ImageRecipe[] = [
+    ...["kube-apiserver", "kube-controller-manager", "kube-scheduler"].map((name) => component(name)),
+    { name: `${IMAGE_REGISTRY}/etcd:${versions.etcdVersion}`, programs: { "/usr/local/bin/etcd": join(debian, "usr/bin/etcd") } },
+  ];
+  const forAll: ImageRecipe[] = [
+    component("kube-proxy", { "/usr/sbin/nft": join(debian, "usr/sbin/nft") }),
+    {
+      name: `${IMAGE_REGISTRY}/coredns/coredns:v${versions.corednsVersion}`,
+      programs: { "/coredns": join(conda, "bin/coredns") },
+      entrypoint: ["/coredns"],
+    },
+    {
+      name: `${IMAGE_REGISTRY}/pause:${componentsOf(versions.kubernetesVersion).pause}`,
+      programs: busybox,
+      entrypoint: ["/bin/busybox", "sleep", "inf"],
+    },
+    { name: SMOKE_IMAGE, programs: busybox },
+  ];
+  return [...forMasters, ...forAll].map((recipe) => ({ ...recipe, mastersOnly: forMasters.includes(recipe) }));
+}
+
+async function fillBundle(directory: string, sources: Sources, kubernetesVersion: string): Promise<void> {
+  const versions = {
+    kubernetesVersion,
+    etcdVersion: `${await debianVersionOf(sources, "usr/bin/etcd")}-0`,
+    corednsVersion: await versionFrom(join(sources.conda, "bin/coredns"), ["-version"]),
+  };
+  const images: Bundle["images"] = [];
+  for (const recipe of imageRecipes(sources, versions)) {
+    const file = `${recipe.name.replace(/^.*\/|:.*$/g, "")}.image.tar`;
+    await writeImageArchive(join(directory, file), recipe, sources.debian);
+    images.push({ name: recipe.name, mastersOnly: recipe.mastersOnly, file, sha256: await sha256OfFile(join(directory, file)) });
+  }
+  const programs = await addPrograms(directory, sources, kubernetesVersion);
+  const bundle: Bundle = { format: 1, architecture: ARCHITECTURE, ...versions, programs, images };
+  writeFileSync(join(directory, BUNDLE_INDEX), `${JSON.stringify(bundle, null, 2)}\n`);
+}
+
+/** The folder of a bundle made from Debian's and conda-forge's packages. It suits nodes that run Debian 13. */
+export function ensureOfflineBundle(kubernetesVersion: string, say: (line: string) => void): Promise<string> {
+  return cachedDirectory(`bundle-${kubernetesVersion}-${ARCHITECTURE}`, async (directory) => {
+    say(`Making the bundle for Kubernetes ${kubernetesVersion} from Debian's and conda-forge's packages. This happens once.`);
+    const debian = await cachedDirectory(`debian-programs-${ARCHITECTURE}`, (root) =>
+      bootstrapDebian(root, ["--variant=extract", `--include=${DEBIAN_PACKAGES}`], say),
+    );
+    const packages = ["server", "node", "client"].map((part) => `kubernetes-${part}==${kubernetesVersion}`);
+    await withCondaPackages([...packages, "coredns"], (conda) => fillBundle(directory, { debian, conda }, kubernetesVersion));
+  });
+}

@@ -1,0 +1,67 @@
+import { cpSync, existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { KubeupError } from "../support/errors";
+import { writePrivateFile } from "../support/files";
+import { cachePath } from "../support/paths";
+import { findProgram } from "../support/process";
+import { terraformProgram } from "../support/terraform";
+import { cachedDirectory } from "./cache";
+import { findConda, withCondaPackages } from "./conda";
+import { isOffline } from "./offline";
+import { mayInstall } from "./tools";
+
+/** The versions that the prebuilt cdktf provider packages pin. */
+const PROVIDER_VERSIONS: Readonly<Record<string, string>> = { null: "3.2.4", external: "2.4.0" };
+
+const CLI_CONFIG = "terraform.tfrc";
+
+export async function ensureTerraform(say: (line: string) => void): Promise<void> {
+  const program = terraformProgram();
+  if (existsSync(program) || findProgram(program)) return;
+  if (program === "terraform" && mayInstall() && findConda()) {
+    say("Installing Terraform from conda-forge as /usr/local/bin/terraform");
+    return withCondaPackages(["terraform"], (prefix) => {
+      cpSync(realpathSync(join(prefix, "bin", "terraform")), "/usr/local/bin/terraform");
+    });
+  }
+  const fix =
+    process.platform === "darwin"
+      ? "Run: brew install hashicorp/tap/terraform"
+      : "Run `sudo snap install --classic terraform`, or see https://developer.hashicorp.com/terraform/install";
+  throw new KubeupError("tool", `Missing: ${program}. ${fix}`);
+}
+
+/** Mirrors those of the named Terraform providers that kubeup uses. Any others are the user's to provide. */
+export async function ensureProviderMirror(names: readonly string[], say: (line: string) => void): Promise<void> {
+  for (const name of names.filter((candidate) => candidate in PROVIDER_VERSIONS)) {
+    await cachedDirectory(mirrorName(name), (directory) => {
+      say(`Fetching Terraform's ${name} provider from conda-forge.`);
+      return withCondaPackages([`terraform-provider-${name}==${PROVIDER_VERSIONS[name]}`], (prefix) => {
+        cpSync(join(prefix, "plugins"), directory, { recursive: true, dereference: true });
+      });
+    });
+  }
+  const mirrored = Object.keys(PROVIDER_VERSIONS).filter((name) => existsSync(cachePath(mirrorName(name))));
+  const config = [
+    "provider_installation {",
+    ...mirrored.map((name) => `  filesystem_mirror { path = ${JSON.stringify(cachePath(mirrorName(name)))} }`),
+    `  direct { exclude = ${JSON.stringify(mirrored.map((name) => `hashicorp/${name}`))} }`,
+    "}\n",
+  ];
+  writePrivateFile(cachePath(CLI_CONFIG), config.join("\n"));
+}
+
+function mirrorName(provider: string): string {
+  return `terraform-provider-${provider}-${PROVIDER_VERSIONS[provider]}`;
+}
+
+/** What Terraform and cdktf need in order to use the mirror and call nobody. Empty when online. */
+export function terraformEnvironment(): Record<string, string> {
+  if (!isOffline() || !existsSync(cachePath(CLI_CONFIG))) return {};
+  return {
+    TF_CLI_CONFIG_FILE: cachePath(CLI_CONFIG),
+    CDKTF_SKIP_PROVIDER_LOCK: "true",
+    CHECKPOINT_DISABLE: "1",
+    DISABLE_VERSION_CHECK: "1",
+  };
+}

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { KubeupError } from "../support/errors";
+import { findProgram, run } from "../support/process";
+
+export interface Tool {
+  readonly program: string;
+  readonly debian: readonly string[];
+  readonly fedora?: string;
+  readonly homebrew?: string;
+}
+
+export const SSH: Tool = { program: "ssh", debian: ["openssh-client"], fedora: "openssh-clients", homebrew: "openssh" };
+
+export const PODMAN: Tool = {
+  program: "podman",
+  debian: ["podman", "runc", "netavark", "iptables", "nftables"],
+  fedora: "podman",
+  homebrew: "podman",
+};
+
+export const MMDEBSTRAP: Tool = { program: "mmdebstrap", debian: ["mmdebstrap", "debian-archive-keyring"] };
+
+function isDebianLike(): boolean {
+  return existsSync("/etc/debian_version");
+}
+
+function installCommand(tools: readonly Tool[]): string | undefined {
+  if (isDebianLike()) return `sudo apt-get install ${tools.flatMap((tool) => tool.debian).join(" ")}`;
+  const [command, packages] =
+    process.platform === "darwin"
+      ? ["brew install", tools.map((tool) => tool.homebrew)]
+      : ["sudo dnf install", tools.map((tool) => tool.fedora)];
+  return packages.includes(undefined) ? undefined : `${command} ${packages.join(" ")}`;
+}
+
+export function mayInstall(): boolean {
+  return isDebianLike() && process.getuid?.() === 0;
+}
+
+/** Installs what is missing as root on Debian. Anywhere else it says how. */
+export async function ensureTools(tools: readonly Tool[], say: (line: string) => void): Promise<void> {
+  const missing = tools.filter((tool) => !findProgram(tool.program));
+  if (missing.length === 0) return;
+  if (!mayInstall()) {
+    const command = installCommand(missing);
+    const fix = command === undefined ? "This step needs a Debian or Ubuntu machine." : `Run: ${command}`;
+    throw new KubeupError("tool", `Missing: ${missing.map((tool) => tool.program).join(", ")}. ${fix}`);
+  }
+  const packages = missing.flatMap((tool) => tool.debian);
+  say(`Installing with apt: ${packages.join(" ")}`);
+  const env = { DEBIAN_FRONTEND: "noninteractive" };
+  await run("apt-get", ["update"], { env });
+  await run("apt-get", ["install", "--yes", "--no-install-recommends", ...packages], { env });
+}

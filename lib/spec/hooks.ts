@@ -1,0 +1,16 @@
+/** What Terraform asks of kubeup. The names stand in users' synthesized output and saved plans. */
+export type HookName =
+  | "gate"
+  | "found"
+  | "apply"
+  | "host-keys"
+  | "remove-member"
+  | "mark-teardown"
+  | "create-network"
+  | "destroy-network"
+  | "create-machine"
+  | "destroy-machine"
+  | "report-machines";
+
+/** A provisioner's input is JSON, gzipped, in base64, cut into the variables with this prefix and 0, 1, 2… */
+export const HOOK_INPUT_PREFIX = "KUBEUP_INPUT_";

@@ -1,0 +1,105 @@
+import { Resource as NullResource } from "@cdktf/provider-null/lib/resource";
+import { TerraformOutput } from "cdktf";
+import { Construct } from "constructs";
+import { logicalId } from "../spec/addresses";
+import { machineSettings } from "../spec/edits";
+import { masterNames, type Outline } from "../spec/outline";
+import type { Spec } from "../spec/schema";
+import { provisioner } from "./hooks";
+import { addLocal, DataResource, type DataResourceConfig, HookQuery, stringToken } from "./pieces";
+import { StackSupport } from "./stack-support";
+import { literal } from "./text";
+
+/** Leaves out all that may be unknown until machines exist, or Terraform would put the gate off until then. */
+function outlineOf(spec: Spec): Outline {
+  const masters = new Set(masterNames(spec));
+  const pools = Object.entries(spec.pools).map(([name, { roles, machines }]) => [name, { roles, machines }] as const);
+  const machines = Object.entries(spec.machines).map(
+    ([name, { generation }]) => [name, { generation, master: masters.has(name) }] as const,
+  );
+  return {
+    name: spec.name,
+    provider: { name: spec.provider.name },
+    kubernetesVersion: spec.kubernetesVersion,
+    network: spec.network,
+    pools: Object.fromEntries(pools),
+    machines: Object.fromEntries(machines),
+  };
+}
+
+/**
+ * The Terraform resources that every cluster has, whatever its provider. They are created in the order in which they
+ * stand here and destroyed in reverse; docs/architecture.md gives the reason for each.
+ */
+export class Lifecycle extends Construct {
+  /** Token. Whatever a provider makes from it is made after the gate and destroyed with the cluster. */
+  readonly uid: string;
+  /** Token, resolved once the cluster works. */
+  readonly apiEndpoint: string;
+  readonly kubeconfigPath: string;
+
+  constructor(
+    scope: Construct,
+    private readonly cluster: string,
+    describe: () => Spec,
+  ) {
+    super(scope, "lifecycle");
+    const support = StackSupport.of(this);
+    const outline = addLocal(this, cluster, "outline", () => literal(outlineOf(describe())));
+    support.guard(cluster, outline);
+
+    const uid = this.add("uid", {
+      input: () => literal(machineSettings(describe())),
+      freezeInput: true,
+      dependsOn: [support.gate],
+    });
+    const spec = this.add("spec", { input: () => literal(describe()) });
+    const identity = (): unknown => ({ cluster, uid: uid.getStringAttribute("id") });
+    const members = this.add("member", {
+      forEach: `${outline}.machines`,
+      replaceOn: "each.value",
+      input: identity,
+      dependsOn: [spec],
+      hook: { onDestroy: { hook: "remove-member", input: "merge(self.input, {node = each.key})" } },
+    });
+    const teardown = this.add("teardown", {
+      input: identity,
+      dependsOn: [members],
+      hook: { onDestroy: { hook: "mark-teardown", input: "self.input" } },
+    });
+
+    const knownKeys = `${support.gate.answer}["${cluster}"]`;
+    const input = `{spec = ${spec.address}.input, hostKeys = ${knownKeys}}`;
+    const found = this.add("found", { dependsOn: [teardown], hook: { onCreate: { hook: "found", input } } });
+    const apply = new NullResource(this, "apply", {
+      provider: support.nullProvider,
+      triggers: { spec: `\${sha256(jsonencode(${spec.address}.input))}` },
+      dependsOn: [found],
+    });
+    apply.overrideLogicalId(logicalId(cluster, "apply"));
+    apply.addOverride("provisioner", [provisioner({ hook: "apply", input })]);
+
+    const pinned = new HookQuery(this, logicalId(cluster, "host_keys"), () => ({ hook: "host-keys", input }), [apply]);
+    this.add("pins", { input: () => `\${${pinned.answer}}` });
+
+    this.uid = uid.getStringAttribute("id");
+    this.apiEndpoint = stringToken(this, `[${spec.address}.input.apiEndpoint, null_resource.${apply.friendlyUniqueId}.id][0]`);
+    this.kubeconfigPath = `.kubeup/${cluster}/kubeconfig`;
+    this.output("api_endpoint", "The Kubernetes API", this.apiEndpoint);
+    this.output("kubeconfig", "The administrator's kubeconfig, from the project's folder", this.kubeconfigPath);
+    this.output(
+      "nodes",
+      "Each node's addresses",
+      `\${{for name, machine in ${spec.address}.input.machines : name => ` +
+        "{address = machine.address, external_address = try(machine.externalAddress, null)}}}",
+    );
+  }
+
+  private add(piece: string, config: DataResourceConfig): DataResource {
+    return new DataResource(this, logicalId(this.cluster, piece), config);
+  }
+
+  private output(name: string, description: string, value: string): void {
+    new TerraformOutput(this, name, { description, value }).overrideLogicalId(`${this.cluster}_${name}`);
+  }
+}

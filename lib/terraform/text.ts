@@ -1,0 +1,36 @@
+import { Token, Tokenization } from "cdktf";
+
+/**
+ * Terraform reads every string in its JSON as a template, in which `${` and `%{` start code. Doubling the sign goes
+ * wrong beside a token, so each run of signs that a `{` or a token could follow becomes a quoted string of its own.
+ */
+function escapeFragment(text: string): string {
+  return text.replace(/[$%]+(?=\{|$)/g, (signs) => `\${"${signs}"}`);
+}
+
+/** Text that Terraform hands on unchanged, with any tokens in it still resolved. */
+export function literalText(text: string): string {
+  if (!/[$%]/.test(text)) return text;
+  let result = "";
+  let rest = text;
+  for (const token of Tokenization.reverseString(text).tokens) {
+    const marker = Token.asString(token);
+    const at = rest.indexOf(marker);
+    result += escapeFragment(rest.slice(0, at)) + marker;
+    rest = rest.slice(at + marker.length);
+  }
+  return result + escapeFragment(rest);
+}
+
+/** `literalText` for every string in a JSON value, keys included. */
+export function literal(value: unknown): unknown {
+  if (typeof value === "string") return literalText(value);
+  if (Array.isArray(value)) return value.map(literal);
+  if (typeof value !== "object" || value === null || Tokenization.isResolvable(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [literalText(key), literal(item)]));
+}
+
+/** Whether Terraform has yet to resolve a value, so that nothing can be said of it at synth. */
+export function isToken(value: unknown): boolean {
+  return Token.isUnresolved(value);
+}
