@@ -63,7 +63,9 @@ export class Cluster extends Construct {
     checkAtSynth(this, () => [
       ...nameProblems(this.name),
       ...(isDuplicate ? [`another cluster in this stack is named "${this.name}". Give each its own name.`] : []),
-      ...(hasTwoProviders ? ["provider differs from the network's provider. Give the provider to the Network alone."] : []),
+      ...(hasTwoProviders
+        ? ["provider differs from the network's provider. Give the provider to the Network alone."]
+        : []),
       ...(isToken(props.kubernetesVersion) ? [] : versionProblems(props.kubernetesVersion)),
       ...clusterSizeProblems(this.masters().length, this._machines.size),
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
@@ -97,7 +99,8 @@ export class Cluster extends Construct {
       },
       kubernetesVersion: this.kubernetesVersion,
       apiEndpoint:
-        this._infrastructure.apiEndpoint ?? `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,
+        this._infrastructure.apiEndpoint ??
+        `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,
       network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns },
       pools: Object.fromEntries(this._pools),
       machines: Object.fromEntries(this._machines),

@@ -63,7 +63,9 @@ export interface PoolProps {
 function generationProblems(generations: Readonly<Record<string, number>>, machines: readonly string[]): string[] {
   return Object.entries(generations).flatMap(([machine, generation]) => {
     if (!machines.includes(machine)) {
-      return [`generations names "${machine}", which is not in this pool. Use a name like "${machines[0]}", or remove it.`];
+      return [
+        `generations names "${machine}", which is not in this pool. Use a name like "${machines[0]}", or remove it.`,
+      ];
     }
     if (Number.isInteger(generation) && generation >= 0) return [];
     return [`the generation of "${machine}" is ${shown(generation)}. Use a whole number from 0.`];
@@ -94,7 +96,8 @@ export abstract class Pool extends Construct {
     this.machines = isDuplicate ? [] : cluster._infrastructure.addPool(this, request);
 
     const names = this.machines.map((machine) => machine.name);
-    if (!isDuplicate) cluster._pools.set(name, { roles, machines: names, labels, taints, cpus, memoryMiB, diskSizeGiB });
+    if (!isDuplicate)
+      cluster._pools.set(name, { roles, machines: names, labels, taints, cpus, memoryMiB, diskSizeGiB });
     for (const { name: machine, ...report } of this.machines) {
       const generation = generations[machine] ?? cluster._machines.get(machine)?.generation ?? 0;
       cluster._machines.set(machine, { ...report, generation });

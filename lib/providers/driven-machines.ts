@@ -1,7 +1,14 @@
 import { Construct } from "constructs";
 import { logicalId } from "../spec/addresses";
 import type { DrivenCluster, DrivenMachine } from "../spec/driven";
-import { addLocal, DataResource, type DataResourceConfig, HookQuery, numberToken, stringToken } from "../terraform/pieces";
+import {
+  addLocal,
+  DataResource,
+  type DataResourceConfig,
+  HookQuery,
+  numberToken,
+  stringToken,
+} from "../terraform/pieces";
 import { literal } from "../terraform/text";
 import type { Machine, PoolRequest } from "./provider";
 
@@ -53,7 +60,9 @@ export class DrivenMachines extends Construct {
     });
 
     const input = `merge(${described}, {names = keys(${requests})})`;
-    const query = new HookQuery(this, logicalId(cluster, "report"), () => ({ hook: "report-machines", input }), [machineUp]);
+    const query = new HookQuery(this, logicalId(cluster, "report"), () => ({ hook: "report-machines", input }), [
+      machineUp,
+    ]);
     this.report = addLocal(this, cluster, "report", () => `\${${query.answer}}`);
     this.apiEndpoint = stringToken(this, `${this.report}.apiEndpoint`);
   }

@@ -8,7 +8,10 @@ export function findConda(): string | undefined {
 }
 
 /** Lends a folder that holds these conda-forge packages. */
-export function withCondaPackages(packages: readonly string[], use: (prefix: string) => void | Promise<void>): Promise<void> {
+export function withCondaPackages(
+  packages: readonly string[],
+  use: (prefix: string) => void | Promise<void>,
+): Promise<void> {
   const conda = findConda();
   if (!conda) {
     throw new KubeupError(
@@ -18,7 +21,17 @@ export function withCondaPackages(packages: readonly string[], use: (prefix: str
   }
   return inScratchDirectory(async (directory) => {
     const prefix = join(directory, "env");
-    await run(conda, ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", ...packages]);
+    await run(conda, [
+      "create",
+      "--yes",
+      "--quiet",
+      "--prefix",
+      prefix,
+      "--override-channels",
+      "--channel",
+      "conda-forge",
+      ...packages,
+    ]);
     await use(prefix);
   });
 }

@@ -12,7 +12,11 @@ async function ownMirror(): Promise<string[]> {
 }
 
 /** @param target a folder, or an archive whose name ends in .tar */
-export async function bootstrapDebian(target: string, flags: readonly string[], say: (line: string) => void): Promise<void> {
+export async function bootstrapDebian(
+  target: string,
+  flags: readonly string[],
+  say: (line: string) => void,
+): Promise<void> {
   await ensureTools([MMDEBSTRAP], say);
   await run("mmdebstrap", [...flags, SUITE, target, ...(await ownMirror())]);
 }

@@ -54,6 +54,15 @@ export function writeImageArchive(archive: string, recipe: ImageRecipe, debianRo
     const manifest = [{ Config: "config.json", RepoTags: [recipe.name], Layers: ["layer.tar"] }];
     writeFileSync(join(directory, "config.json"), JSON.stringify(config));
     writeFileSync(join(directory, "manifest.json"), JSON.stringify(manifest));
-    await run("tar", ["--create", "--file", archive, "--directory", directory, "manifest.json", "config.json", "layer.tar"]);
+    await run("tar", [
+      "--create",
+      "--file",
+      archive,
+      "--directory",
+      directory,
+      "manifest.json",
+      "config.json",
+      "layer.tar",
+    ]);
   });
 }

@@ -29,7 +29,11 @@ function debianVersionOf({ debian }: Sources, program: string): Promise<string> 
   return versionFrom(...loaderCommand(debian, [join(debian, program), "--version"]));
 }
 
-async function addPrograms(directory: string, sources: Sources, kubernetesVersion: string): Promise<Bundle["programs"]> {
+async function addPrograms(
+  directory: string,
+  sources: Sources,
+  kubernetesVersion: string,
+): Promise<Bundle["programs"]> {
   const { debian, conda } = sources;
   const pack = (name: ProgramName, from: string, members: string[]): Promise<string> =>
     run("tar", ["--create", "--file", join(directory, name), "--directory", join(debian, from), ...members]);
@@ -65,7 +69,10 @@ function imageRecipes({ debian, conda }: Sources, versions: Versions): (ImageRec
   });
   const forMasters: ImageRecipe[] = [
     ...["kube-apiserver", "kube-controller-manager", "kube-scheduler"].map((name) => component(name)),
-    { name: `${IMAGE_REGISTRY}/etcd:${versions.etcdVersion}`, programs: { "/usr/local/bin/etcd": join(debian, "usr/bin/etcd") } },
+    {
+      name: `${IMAGE_REGISTRY}/etcd:${versions.etcdVersion}`,
+      programs: { "/usr/local/bin/etcd": join(debian, "usr/bin/etcd") },
+    },
   ];
   const forAll: ImageRecipe[] = [
     component("kube-proxy", { "/usr/sbin/nft": join(debian, "usr/sbin/nft") }),
@@ -94,7 +101,12 @@ async function fillBundle(directory: string, sources: Sources, kubernetesVersion
   for (const recipe of imageRecipes(sources, versions)) {
     const file = `${recipe.name.replace(/^.*\/|:.*$/g, "")}.image.tar`;
     await writeImageArchive(join(directory, file), recipe, sources.debian);
-    images.push({ name: recipe.name, mastersOnly: recipe.mastersOnly, file, sha256: await sha256OfFile(join(directory, file)) });
+    images.push({
+      name: recipe.name,
+      mastersOnly: recipe.mastersOnly,
+      file,
+      sha256: await sha256OfFile(join(directory, file)),
+    });
   }
   const programs = await addPrograms(directory, sources, kubernetesVersion);
   const bundle: Bundle = { format: 1, architecture: ARCHITECTURE, ...versions, programs, images };
@@ -104,11 +116,15 @@ async function fillBundle(directory: string, sources: Sources, kubernetesVersion
 /** The folder of a bundle made from Debian's and conda-forge's packages. It suits nodes that run Debian 13. */
 export function ensureOfflineBundle(kubernetesVersion: string, say: (line: string) => void): Promise<string> {
   return cachedDirectory(`bundle-${kubernetesVersion}-${ARCHITECTURE}`, async (directory) => {
-    say(`Making the bundle for Kubernetes ${kubernetesVersion} from Debian's and conda-forge's packages. This happens once.`);
+    say(
+      `Making the bundle for Kubernetes ${kubernetesVersion} from Debian's and conda-forge's packages. This happens once.`,
+    );
     const debian = await cachedDirectory(`debian-programs-${ARCHITECTURE}`, (root) =>
       bootstrapDebian(root, ["--variant=extract", `--include=${DEBIAN_PACKAGES}`], say),
     );
     const packages = ["server", "node", "client"].map((part) => `kubernetes-${part}==${kubernetesVersion}`);
-    await withCondaPackages([...packages, "coredns"], (conda) => fillBundle(directory, { debian, conda }, kubernetesVersion));
+    await withCondaPackages([...packages, "coredns"], (conda) =>
+      fillBundle(directory, { debian, conda }, kubernetesVersion),
+    );
   });
 }

@@ -33,7 +33,9 @@ function lostMasters(deployed: Outline, wanted: Outline): string[] {
     }
     const { generation } = deployed.machines[name] ?? {};
     if (generation === wanted.machines[name]?.generation) return [];
-    return [`master ${name} would be replaced, which can cost etcd its quorum. Put its generation back to ${generation}.`];
+    return [
+      `master ${name} would be replaced, which can cost etcd its quorum. Put its generation back to ${generation}.`,
+    ];
   });
 }
 

@@ -9,7 +9,12 @@ export type Ranges = Pick<NetworkSpec, "nodeCidr" | "podCidr" | "serviceCidr">;
 /** Widest and narrowest prefix. The pod and service bounds are the controller manager's and kubeadm's. */
 const PREFIX_BOUNDS = { nodeCidr: [8, 28], podCidr: [8, NODE_POD_PREFIX], serviceCidr: [12, 28] } as const;
 
-const UNUSABLE = { "0.0.0.0/8": "reserved", "127.0.0.0/8": "loopback", "169.254.0.0/16": "link-local", "224.0.0.0/4": "multicast" };
+const UNUSABLE = {
+  "0.0.0.0/8": "reserved",
+  "127.0.0.0/8": "loopback",
+  "169.254.0.0/16": "link-local",
+  "224.0.0.0/4": "multicast",
+};
 
 function singleRangeProblems(prop: keyof Ranges, text: string): string[] {
   const malformed = cidrProblems(prop, text);

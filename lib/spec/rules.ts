@@ -27,7 +27,9 @@ function poolProblems(spec: Spec): string[] {
       [
         ...labelProblems(pool.labels, nothingPending),
         ...taintProblems(pool.taints, nothingPending),
-        ...pool.machines.filter((machine) => !spec.machines[machine]).map((machine) => `no machine is named ${machine}.`),
+        ...pool.machines
+          .filter((machine) => !spec.machines[machine])
+          .map((machine) => `no machine is named ${machine}.`),
       ].map((problem) => `pool ${name}: ${problem}`),
     ),
     ...Object.keys(spec.machines)
@@ -39,7 +41,9 @@ function poolProblems(spec: Spec): string[] {
 function addressProblems(spec: Spec): string[] {
   const problems: string[] = [];
   const owners = new Map<string, string>();
-  const ranges = (["podCidr", "serviceCidr"] as const).map((prop) => [prop, Cidr.tryParse(spec.network[prop])] as const);
+  const ranges = (["podCidr", "serviceCidr"] as const).map(
+    (prop) => [prop, Cidr.tryParse(spec.network[prop])] as const,
+  );
   for (const [name, { address }] of Object.entries(spec.machines)) {
     if (owners.has(address)) problems.push(`${owners.get(address)} and ${name} both have the address ${address}.`);
     owners.set(address, name);

@@ -18,7 +18,11 @@ export interface RunOptions {
   readonly onLine?: (line: string, stream: "stdout" | "stderr") => void;
 }
 
-export function start(command: string, args: readonly string[], options: RunOptions = {}): ChildProcessWithoutNullStreams {
+export function start(
+  command: string,
+  args: readonly string[],
+  options: RunOptions = {},
+): ChildProcessWithoutNullStreams {
   const child = spawn(command, args, { cwd: options.cwd, env: { ...process.env, ...options.env } });
   // A child that exits before it has read its input is reported by its exit code.
   child.stdin.on("error", () => undefined);

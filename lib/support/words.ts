@@ -10,6 +10,7 @@ export function shown(value: unknown): string {
 /** Left-aligned columns, as kubectl prints them. */
 export function table(rows: readonly (readonly string[])[]): string {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const line = (row: readonly string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ");
+  const line = (row: readonly string[]): string =>
+    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ");
   return rows.map((row) => line(row).trimEnd()).join("\n");
 }

@@ -83,7 +83,10 @@ export class Lifecycle extends Construct {
     this.add("pins", { input: () => `\${${pinned.answer}}` });
 
     this.uid = uid.getStringAttribute("id");
-    this.apiEndpoint = stringToken(this, `[${spec.address}.input.apiEndpoint, null_resource.${apply.friendlyUniqueId}.id][0]`);
+    this.apiEndpoint = stringToken(
+      this,
+      `[${spec.address}.input.apiEndpoint, null_resource.${apply.friendlyUniqueId}.id][0]`,
+    );
     this.kubeconfigPath = `.kubeup/${cluster}/kubeconfig`;
     this.output("api_endpoint", "The Kubernetes API", this.apiEndpoint);
     this.output("kubeconfig", "The administrator's kubeconfig, from the project's folder", this.kubeconfigPath);

@@ -15,7 +15,10 @@ export function freeSubnet(nodeCidr: Cidr, taken: readonly Cidr[]): Cidr {
     const subnet = nodeCidr.subnet(prefix, index);
     if (!taken.some((range) => range.overlaps(subnet))) return subnet;
   }
-  throw new KubeupError("refused", `All of nodeCidr ${nodeCidr.toString()} is in use on this computer. Use another range.`);
+  throw new KubeupError(
+    "refused",
+    `All of nodeCidr ${nodeCidr.toString()} is in use on this computer. Use another range.`,
+  );
 }
 
 export function freeAddress(subnet: Cidr, role: "master" | "minion", taken: readonly string[]): string {

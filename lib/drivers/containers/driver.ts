@@ -56,7 +56,9 @@ export class ContainerDriver implements Driver<Settings> {
 
     const subnet = Cidr.parse(created.subnet);
     const { balancer, firstMaster, firstMinion } = CONTAINER_LAYOUT;
-    const masters = Array.from({ length: firstMinion - firstMaster }, (_, index) => subnet.address(firstMaster + index));
+    const masters = Array.from({ length: firstMinion - firstMaster }, (_, index) =>
+      subnet.address(firstMaster + index),
+    );
     await this.startContainer(engine, cluster, `${cluster.cluster}-api`, [
       `--ip=${subnet.address(balancer)}`,
       `--publish=${LOOPBACK}:${created.apiPort}:${API_PORT}`,
@@ -69,8 +71,14 @@ export class ContainerDriver implements Driver<Settings> {
   async createMachine(cluster: DrivenCluster<Settings>, machine: DrivenMachine): Promise<void> {
     const records = new Records<ContainerRecords>(cluster);
     const { engine: engineName, machines } = await records.update(async (current) => {
-      const others = Object.entries(current.machines).flatMap(([name, other]) => (name === machine.name ? [] : [other]));
-      const address = freeAddress(Cidr.parse(current.subnet), machine.role, others.map((other) => other.address));
+      const others = Object.entries(current.machines).flatMap(([name, other]) =>
+        name === machine.name ? [] : [other],
+      );
+      const address = freeAddress(
+        Cidr.parse(current.subnet),
+        machine.role,
+        others.map((other) => other.address),
+      );
       const sshPort = await freePort([current.apiPort, ...others.map((other) => other.sshPort)]);
       return { ...current, machines: { ...current.machines, [machine.name]: { address, sshPort } } };
     });
@@ -117,7 +125,12 @@ export class ContainerDriver implements Driver<Settings> {
     records.remove();
   }
 
-  private async startContainer(engine: ContainerEngine, cluster: ClusterIdentity, name: string, flags: string[]): Promise<void> {
+  private async startContainer(
+    engine: ContainerEngine,
+    cluster: ClusterIdentity,
+    name: string,
+    flags: string[],
+  ): Promise<void> {
     await engine.run([
       "run",
       ...commonFlags(engine.name),

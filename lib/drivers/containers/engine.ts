@@ -13,7 +13,8 @@ async function obstacle(name: EngineName): Promise<string | undefined> {
   // Docker's client answers with 0 and no server version when the daemon is down.
   const isDown = code !== 0 || stdout.includes('"ServerVersion":""');
   if (isDown) return `${name} is installed but does not run. ${lastLines(stderr, 1)}`.trim();
-  if (/"rootless":\s*true|name=rootless/.test(stdout)) return `${name} runs rootless, and a kubelet needs it to run as root`;
+  if (/"rootless":\s*true|name=rootless/.test(stdout))
+    return `${name} runs rootless, and a kubelet needs it to run as root`;
   return undefined;
 }
 

@@ -18,7 +18,11 @@ function imageName(): string {
 }
 
 /** Builds the node image unless the engine has it, and returns its name. */
-export function ensureNodeImage(engine: ContainerEngine, say: (line: string) => void, offlineBase?: OfflineBase): Promise<string> {
+export function ensureNodeImage(
+  engine: ContainerEngine,
+  say: (line: string) => void,
+  offlineBase?: OfflineBase,
+): Promise<string> {
   const name = imageName();
   return exclusively(cachePath("node-image"), async () => {
     if (await engine.has("image", name)) return name;

@@ -20,7 +20,9 @@ function capacityProblems(nodeCidr: string, minions: number): string[] {
   const capacity = Math.min(range.size, 2 ** (32 - CONTAINER_LAYOUT.prefix)) - CONTAINER_LAYOUT.firstMinion - 1;
   if (minions <= Math.max(capacity, 0)) return [];
   const fix = range.prefix > CONTAINER_LAYOUT.prefix ? `Use a /${CONTAINER_LAYOUT.prefix} or wider.` : "Use fewer.";
-  return [`a local cluster in nodeCidr "${nodeCidr}" holds ${Math.max(capacity, 0)} minions and this one has ${minions}. ${fix}`];
+  return [
+    `a local cluster in nodeCidr "${nodeCidr}" holds ${Math.max(capacity, 0)} minions and this one has ${minions}. ${fix}`,
+  ];
 }
 
 function engineProblems(engine: unknown): string[] {

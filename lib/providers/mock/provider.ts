@@ -15,7 +15,9 @@ class MockInfrastructure implements Infrastructure {
     scope.node.addValidation({
       validate: () =>
         this.count > capacity && capacity > 0
-          ? [`nodeCidr "${cluster.nodeCidr}" holds ${capacity} nodes and the cluster has ${this.count}. Use a wider range.`]
+          ? [
+              `nodeCidr "${cluster.nodeCidr}" holds ${capacity} nodes and the cluster has ${this.count}. Use a wider range.`,
+            ]
           : [],
     });
   }
