@@ -1,0 +1,1 @@
+jest.setTimeout(globalThis.TEST_TIMEOUT_MS);
