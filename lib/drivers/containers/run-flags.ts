@@ -5,12 +5,16 @@ import { readIfPresent } from "../../support/files";
 import type { EngineName } from "./engine";
 
 /** Podman asks for high limits by default, and fails where even root may not raise them. */
-export function limitFlags(): string[] {
-  const limits = readIfPresent("/proc/self/limits") ?? "";
-  return Object.entries({ nofile: "open files", nproc: "processes" }).flatMap(([limit, title]) => {
-    const hard = new RegExp(`^Max ${title} +\\S+ +(\\d+)`, "m").exec(limits)?.[1];
-    return hard === undefined ? [] : [`--ulimit=${limit}=${hard}:${hard}`];
-  });
+export function limitFlags(
+  limits: string = readIfPresent("/proc/self/limits") ?? "",
+  pidMax: number = Number(readIfPresent("/proc/sys/kernel/pid_max") ?? Infinity),
+): string[] {
+  const hard = (title: string): number =>
+    Number(new RegExp(`^Max ${title} +\\S+ +(\\d+)`, "m").exec(limits)?.[1] ?? Infinity);
+  // Podman first lowers its own process limit to the kernel's highest pid.
+  return Object.entries({ nofile: hard("open files"), nproc: Math.min(hard("processes"), pidMax) })
+    .filter(([, value]) => Number.isFinite(value))
+    .map(([limit, value]) => `--ulimit=${limit}=${value}:${value}`);
 }
 
 /** With no systemd to place them, containers would escape the memory limit of whoever started them. */
