@@ -1,0 +1,31 @@
+// What Terraform runs: node -e "require('cdktf-kubeup/hook')" <name>
+import type { HookName } from "../spec/hooks";
+import { KubeupError } from "../support/errors";
+import { shown } from "../support/words";
+import { reportFailure } from "./failure";
+import { provisioner, query } from "./hooks/protocol";
+
+// Terraform starts a process for each machine, so each loads only what it needs.
+const HOOKS: Readonly<Record<HookName, () => Promise<void>>> = {
+  gate: async () => query((await import("./hooks/gate.js")).gate),
+  found: async () => provisioner((await import("./hooks/deploy.js")).found),
+  apply: async () => provisioner((await import("./hooks/deploy.js")).apply),
+  "host-keys": async () => query((await import("./hooks/host-keys.js")).hostKeys),
+  "remove-member": async () => provisioner((await import("./hooks/remove-member.js")).removeMember),
+  "mark-teardown": async () => provisioner((await import("./hooks/teardown.js")).markTeardown),
+  "create-network": async () => provisioner((await import("./hooks/machines.js")).createNetwork),
+  "destroy-network": async () => provisioner((await import("./hooks/machines.js")).destroyNetwork),
+  "create-machine": async () => provisioner((await import("./hooks/machines.js")).createMachine),
+  "destroy-machine": async () => provisioner((await import("./hooks/machines.js")).destroyMachine),
+  "report-machines": async () => query((await import("./hooks/machines.js")).reportMachines),
+};
+
+async function runHook(name = ""): Promise<void> {
+  if (Object.hasOwn(HOOKS, name)) return HOOKS[name as HookName]();
+  throw new KubeupError(
+    "input",
+    `This cdktf-kubeup has no hook ${shown(name)}. Synthesize the stack again with the installed version.`,
+  );
+}
+
+runHook(process.argv[1]).catch(reportFailure);

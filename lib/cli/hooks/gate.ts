@@ -1,0 +1,41 @@
+import { logicalId } from "../../spec/addresses";
+import { changedSettings, machineSettings, unsafeEdits } from "../../spec/edits";
+import type { Outline } from "../../spec/outline";
+import { outlineProblems } from "../../spec/rules";
+import { bulleted, KubeupError } from "../../support/errors";
+import { terraformProgram } from "../../support/terraform";
+import { pullState, type State } from "../state";
+import { terraformRun } from "./terraform-run";
+
+function goneCluster(name: string): string {
+  return (
+    `cluster "${name}" is deployed and is no longer in the code. Removing or renaming it would leave its machines ` +
+    "behind. Put it back and destroy it first: `cdktf destroy` for the whole stack, or for this cluster alone, in the " +
+    `stack's folder, \`${terraformProgram()} destroy -target=terraform_data.${logicalId(name, "uid")}\`.`
+  );
+}
+
+function clusterProblems(outline: Outline, state: State, isDestroy: boolean): string[] {
+  const madeWith = state.piece(outline.name, "uid")?.input as ReturnType<typeof machineSettings> | undefined;
+  // Terraform runs the destroy steps of the provider in the code, so that is all that a destroy needs unchanged.
+  const wanted = isDestroy ? { provider: outline.provider.name } : machineSettings(outline);
+  const changed = madeWith ? changedSettings(madeWith, wanted) : [];
+  if (isDestroy) return changed;
+  const deployed = state.piece(outline.name, "spec")?.input as Outline | undefined;
+  const unsafe = deployed && state.isFounded(outline.name) ? unsafeEdits(deployed, outline) : [];
+  return [...outlineProblems(outline), ...changed, ...unsafe];
+}
+
+/** Refuses what cannot be done safely, and otherwise answers with each cluster's pinned host keys. */
+export async function gate(outlines: readonly Outline[]): Promise<Record<string, Record<string, string>>> {
+  const [state, { isDestroy }] = await Promise.all([pullState(), terraformRun()]);
+  const names = outlines.map(({ name }) => name);
+  const problems = [
+    ...state.clusters().flatMap((name) => (names.includes(name) ? [] : [goneCluster(name)])),
+    ...outlines.flatMap((outline) =>
+      clusterProblems(outline, state, isDestroy).map((problem) => `cluster "${outline.name}": ${problem}`),
+    ),
+  ];
+  if (problems.length > 0) throw new KubeupError("refused", bulleted("cdktf-kubeup refuses this change:", problems));
+  return Object.fromEntries(names.map((name) => [name, state.hostKeys(name)]));
+}

@@ -1,0 +1,16 @@
+import { currentHostKeys } from "../../engine/transport/host-keys";
+
+/** The spec is not checked here: after a failed deploy it can hold nulls, and a destroy still asks. */
+interface HostKeysInput {
+  readonly spec: {
+    readonly name: string;
+    readonly machines: Readonly<Record<string, { readonly id: string | null }>>;
+  } | null;
+  readonly hostKeys: Record<string, string>;
+}
+
+export function hostKeys({ spec, hostKeys: pins }: HostKeysInput): Record<string, string> {
+  if (!spec) return pins;
+  const machineIds = Object.values(spec.machines).flatMap(({ id }) => id ?? []);
+  return currentHostKeys(spec.name, machineIds, pins);
+}

@@ -1,0 +1,40 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ClusterIdentity } from "../../drivers/driver";
+import type { Spec } from "../../spec/schema";
+import type { Target } from "../locate";
+import { pullState, type State } from "../state";
+import { readStack } from "../synthesized";
+import { isMarkedBy } from "./teardown";
+import { terraformRun } from "./terraform-run";
+
+interface Member extends ClusterIdentity {
+  readonly node: string;
+}
+
+/** A member that the code still has, unchanged, can only be going with its cluster. */
+function isStillDeclared({ cluster, node }: Member, state: State): boolean {
+  const declared = readStack(process.cwd()).outlines.find(({ name }) => name === cluster)?.machines[node];
+  return declared !== undefined && isDeepStrictEqual(declared, state.piece(cluster, "member", node)?.replaceOn);
+}
+
+async function isTeardown(member: Member, state: State): Promise<boolean> {
+  const run = await terraformRun();
+  if (isMarkedBy(run, member)) return true;
+  // A destroy that failed has used up the resource that makes the mark.
+  return !state.piece(member.cluster, "teardown") && (run.isDestroy || isStillDeclared(member, state));
+}
+
+/** Terraform updates the spec only after the members that leave have gone, so the state's still has this node. */
+export async function removeMember(member: Member): Promise<void> {
+  const { cluster, node } = member;
+  const state = await pullState({ mustExist: true });
+  const document = state.piece(cluster, "spec")?.input as Spec | undefined;
+  const machines = document?.provider.machines;
+  const withCluster = await isTeardown(member, state);
+  console.log(withCluster ? `${node} goes with its cluster.` : `${node} leaves the cluster.`);
+  if (machines === "simulated" || (withCluster && machines !== "existing")) return;
+
+  const [{ checkedSpec }, operations] = await Promise.all([import("../../spec/rules.js"), import("../operations.js")]);
+  const target: Target = { spec: checkedSpec(document, "The spec in the state"), hostKeys: state.hostKeys(cluster) };
+  await (withCluster ? operations.resetMachine(target, node) : operations.removeMember(target, node));
+}

@@ -1,0 +1,34 @@
+import { ContainerEngine, type EngineName } from "../drivers/containers/engine";
+import { provideNodeImage } from "./node-image";
+import { detectOffline, isOffline } from "./offline";
+import { ensureOfflineBundle } from "./offline-bundle";
+import { ensureProviderMirror, ensureTerraform } from "./terraform";
+import { ensureTools, PODMAN, SSH } from "./tools";
+
+export interface Needs {
+  /** kubeup's providers, such as `local`. */
+  readonly providers: readonly string[];
+  readonly kubernetesVersions: readonly string[];
+  readonly terraformProviders: readonly string[];
+  readonly engine?: EngineName;
+}
+
+async function ensureEngine(wanted: EngineName | undefined, say: (line: string) => void): Promise<ContainerEngine> {
+  const running = (await ContainerEngine.usable()).find(({ name }) => wanted === undefined || name === wanted);
+  if (running) return running;
+  if (wanted !== "docker") await ensureTools([PODMAN], say);
+  return ContainerEngine.find(wanted);
+}
+
+/** Gets whatever a deploy needs and this computer lacks. */
+export async function prepare(needs: Needs, say: (line: string) => void): Promise<void> {
+  await detectOffline(say);
+  if (needs.providers.some((name) => name !== "mock")) await ensureTools([SSH], say);
+  await ensureTerraform(say);
+  if (needs.providers.includes("local")) await provideNodeImage(await ensureEngine(needs.engine, say), say);
+  if (isOffline()) {
+    await ensureProviderMirror(needs.terraformProviders, say);
+    for (const version of new Set(needs.kubernetesVersions)) await ensureOfflineBundle(version, say);
+  }
+  say("Everything that a deploy needs is in place.");
+}
