@@ -1,0 +1,143 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { State } from "../../lib/cli/state";
+import { terraformEnvironment } from "../../lib/setup/terraform";
+import { readIfPresent } from "../../lib/support/files";
+import { attempt, type Outcome } from "../../lib/support/process";
+import { terraformProgram } from "../../lib/support/terraform";
+
+const PACKAGE = join(__dirname, "..", "..");
+
+export const STACK = "test";
+
+export interface Result extends Outcome {
+  /** Both streams as one line, without colours and without the frame and line breaks of Terraform's errors. */
+  readonly text: string;
+}
+
+/** Throws with all the output unless the command exited with 0. */
+export function succeeded(result: Result): Result {
+  if (result.code === 0) return result;
+  throw new Error(`Exited with ${result.code}:\n${result.stdout}${result.stderr}`);
+}
+
+/** A user's project in a temporary folder, with the built package installed. No command throws on its exit code. */
+export class Project {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "kubeup-test-")));
+  readonly stackDirectory = this.path("cdktf.out", "stacks", STACK);
+  /** Added to the environment of every command. */
+  readonly env: NodeJS.ProcessEnv = terraformEnvironment();
+  private isInitialised = false;
+
+  constructor(source?: string) {
+    const settings = { language: "typescript", app: "node main.js", projectId: "test", sendCrashReports: "false" };
+    this.write("cdktf.json", JSON.stringify(settings));
+    mkdirSync(this.path("node_modules"));
+    symlinkSync(PACKAGE, this.path("node_modules", "cdktf-kubeup"));
+    for (const name of ["cdktf", "constructs", "@cdktf"]) {
+      symlinkSync(join(PACKAGE, "node_modules", name), this.path("node_modules", name));
+    }
+    if (source !== undefined) this.define(source);
+  }
+
+  path(...parts: string[]): string {
+    return join(this.root, ...parts);
+  }
+
+  write(file: string, content: string): void {
+    mkdirSync(dirname(this.path(file)), { recursive: true });
+    writeFileSync(this.path(file), content);
+  }
+
+  read(file: string): string {
+    return readFileSync(this.path(file), "utf8");
+  }
+
+  /** Replaces the app. `source` is JavaScript that sees `app`, `stack`, `cdktf`, `Construct` and our constructs. */
+  define(source: string): this {
+    this.write(
+      "main.js",
+      `const cdktf = require("cdktf");
+      const { Construct } = require("constructs");
+      const { Cluster, Master, Minions, Network, ProviderRegistry, ProviderSelector } = require("cdktf-kubeup");
+      const app = new cdktf.App();
+      const stack = new cdktf.TerraformStack(app, "${STACK}");
+      ${source}
+      app.synth();`,
+    );
+    return this;
+  }
+
+  async run(command: string, args: readonly string[], cwd = this.root): Promise<Result> {
+    const outcome = await attempt(command, args, { cwd, env: this.env });
+    // eslint-disable-next-line no-control-regex
+    const text = `${outcome.stdout}\n${outcome.stderr}`.replace(/\x1b\[[\d;]*m/g, "").replace(/[\s│╷╵]+/g, " ");
+    return { ...outcome, text };
+  }
+
+  kubeup(...args: string[]): Promise<Result> {
+    return this.run("node", [join(PACKAGE, "bin", "kubeup.js"), ...args]);
+  }
+
+  cdktf(...args: string[]): Promise<Result> {
+    return this.run(join(PACKAGE, "node_modules", ".bin", "cdktf"), args);
+  }
+
+  deploy(): Promise<Result> {
+    return this.cdktf("deploy", STACK, "--auto-approve");
+  }
+
+  destroy(): Promise<Result> {
+    return this.cdktf("destroy", STACK, "--auto-approve");
+  }
+
+  /** Runs the app without cdktf's CLI, which saves seconds, and initialises Terraform the first time. */
+  async synth(): Promise<void> {
+    succeeded(await this.run("node", ["main.js"]));
+    if (!this.isInitialised) succeeded(await this.terraform("init", "-input=false"));
+    this.isInitialised = true;
+  }
+
+  /** In the stack's folder, on what was last synthesized. */
+  terraform(...args: string[]): Promise<Result> {
+    return this.run(terraformProgram(), args, this.stackDirectory);
+  }
+
+  /** Like `deploy`, without cdktf's CLI. */
+  async apply(...flags: string[]): Promise<Result> {
+    await this.synth();
+    return this.terraform("apply", "-auto-approve", "-input=false", "-no-color", ...flags);
+  }
+
+  /** What an apply would do, as lines like `delete terraform_data.x["y"]`. */
+  async plannedChanges(): Promise<string[]> {
+    await this.synth();
+    const { stdout } = succeeded(await this.terraform("plan", "-json", "-input=false"));
+    return stdout
+      .split("\n")
+      .filter((line) => line.startsWith("{"))
+      .map((line) => JSON.parse(line))
+      .filter(({ type, change }) => type === "planned_change" && change.action !== "read")
+      .map(({ change }) => `${change.action} ${change.resource.addr}`)
+      .sort();
+  }
+
+  stateText(): string {
+    return readIfPresent(this.path(`terraform.${STACK}.tfstate`)) ?? "{}";
+  }
+
+  state(): State {
+    return State.parse(this.stateText()) ?? State.EMPTY;
+  }
+
+  outputs(): Record<string, unknown> {
+    const outputs: Record<string, { value: unknown }> = JSON.parse(this.stateText()).outputs ?? {};
+    return Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value]));
+  }
+
+  /** Deletes the folder. Destroy real machines first. */
+  remove(): void {
+    rmSync(this.root, { recursive: true, force: true });
+  }
+}
