@@ -3,14 +3,16 @@ import { Token, Tokenization } from "cdktf";
 /**
  * Terraform reads every string in its JSON as a template, in which `${` and `%{` start code. Doubling the sign goes
  * wrong beside a token, so each run of signs that a `{` or a token could follow becomes a quoted string of its own.
+ * A number token in a string looks like a negative number. Carriage returns are quoted too, because Terraform takes
+ * all that follows a lone one for plain text, and so is a leading byte order mark, which it drops.
  */
 function escapeFragment(text: string): string {
-  return text.replace(/[$%]+(?=\{|$)/g, (signs) => `\${"${signs}"}`);
+  return text.replace(/[$%]+(?=\{|-\d|\r|$)|\r|^\uFEFF/g, (run) => `\${${JSON.stringify(run)}}`);
 }
 
 /** Text that Terraform hands on unchanged, with any tokens in it still resolved. */
 export function literalText(text: string): string {
-  if (!/[$%]/.test(text)) return text;
+  if (!/[$%\r\uFEFF]/.test(text)) return text;
   let result = "";
   let rest = text;
   for (const token of Tokenization.reverseString(text).tokens) {
