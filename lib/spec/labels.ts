@@ -11,6 +11,15 @@ const NAME_RULE = 'up to 63 letters, digits, "-", "_" and ".", starting and endi
 
 const KUBELET_LABELS = ["kubernetes.io/hostname", "kubernetes.io/os", "kubernetes.io/arch"];
 
+// Settings often come from context or JSON, where the compiler has not seen them.
+function isRecord(value: unknown): boolean {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isListOfRecords(value: unknown): boolean {
+  return Array.isArray(value) && value.every(isRecord);
+}
+
 function keyProblems(kind: string, key: unknown): string[] {
   const [name = "", domain, ...rest] = typeof key === "string" ? key.split("/").reverse() : [];
   if (NAME.test(name) && (domain === undefined || DOMAIN.test(domain)) && rest.length === 0) return [];
@@ -23,6 +32,8 @@ function valueProblems(kind: string, key: string, value: unknown, isPending: IsP
 }
 
 export function labelProblems(labels: Readonly<Record<string, string>>, isPending: IsPending): string[] {
+  if (isPending(labels)) return [];
+  if (!isRecord(labels)) return [`labels ${shown(labels)} is not a map. Write it like { tier: "web" }.`];
   return Object.entries(labels).flatMap(([key, value]) => [
     ...(isPending(key) ? [] : keyProblems("label", key)),
     ...valueProblems("label", key, value, isPending),
@@ -38,8 +49,13 @@ export function taintIdentity(taint: Pick<TaintSpec, "key" | "effect">): string 
 }
 
 export function taintProblems(taints: readonly TaintSpec[], isPending: IsPending): string[] {
-  const identities = taints.map(taintIdentity);
-  return taints.flatMap((taint, index) => [
+  if (isPending(taints)) return [];
+  if (!isListOfRecords(taints)) {
+    return [`taints ${shown(taints)} is not a list of taints. Write it like [{ key: "gpu", effect: "NoSchedule" }].`];
+  }
+  const known = taints.filter((taint) => !isPending(taint));
+  const identities = known.map(taintIdentity);
+  return known.flatMap((taint, index) => [
     ...(isPending(taint.key) ? [] : keyProblems("taint", taint.key)),
     ...valueProblems("taint", taint.key, taint.value ?? "", isPending),
     ...(isPending(taint.effect) || TAINT_EFFECTS.includes(taint.effect)

@@ -4,7 +4,7 @@ import { type IsPending, labelProblems, taintProblems } from "./labels";
 import { masterNames, type Outline } from "./outline";
 import { podCapacityProblems, rangeProblems } from "./ranges";
 import { parseSpec, type Spec } from "./schema";
-import { clusterSizeProblems } from "./sizes";
+import { clusterSizeProblems, shapeProblems } from "./sizes";
 import { versionProblems, withoutLeadingV } from "./versions";
 
 const nothingPending: IsPending = () => false;
@@ -25,10 +25,11 @@ function poolProblems(spec: Spec): string[] {
   return [
     ...Object.entries(spec.pools).flatMap(([name, pool]) =>
       [
+        ...shapeProblems(pool.roles.includes("master") ? "master" : "minion", pool, nothingPending),
         ...labelProblems(pool.labels, nothingPending),
         ...taintProblems(pool.taints, nothingPending),
         ...pool.machines
-          .filter((machine) => !spec.machines[machine])
+          .filter((machine) => !Object.hasOwn(spec.machines, machine))
           .map((machine) => `no machine is named ${machine}.`),
       ].map((problem) => `pool ${name}: ${problem}`),
     ),

@@ -80,6 +80,27 @@ export type TaintSpec = z.output<typeof taint>;
 export type SshTargetSpec = z.output<typeof sshTarget>;
 export type Role = PoolSpec["roles"][number];
 
+const reported = z.object({
+  name,
+  apiEndpoint: z.unknown(),
+  machines: z.record(z.string(), z.object({ address: z.unknown() })),
+});
+
+/** A driver that has lost its records reports null, so that Terraform can still plan a destroy. */
+function refuseLostRecords(document: unknown): void {
+  const spec = reported.safeParse(document).data;
+  if (!spec) return;
+  const lost = Object.keys(spec.machines).filter((key) => spec.machines[key]?.address === null);
+  if (spec.apiEndpoint === null) lost.push("the API");
+  if (lost.length === 0) return;
+  throw new KubeupError(
+    "input",
+    `Cluster ${spec.name} has no address for ${lost.join(", ")}. For machines on this computer, that means that ` +
+      `their records in .kubeup/${spec.name}/machines/ are lost. ` +
+      "Restore that folder, or run `cdktf destroy` and deploy again.",
+  );
+}
+
 /** @param origin where the document came from, for messages */
 export function parseSpec(document: unknown, origin: string): Spec {
   const format = z.object({ format: z.number() }).safeParse(document).data?.format ?? SPEC_FORMAT;
@@ -88,6 +109,7 @@ export function parseSpec(document: unknown, origin: string): Spec {
   }
   const result = specSchema.safeParse(document);
   if (result.success) return result.data;
+  refuseLostRecords(document);
   const faults = result.error.issues.map((issue) => `${issue.path.join(".") || "the document"}: ${issue.message}`);
   throw new KubeupError("input", bulleted(`${origin} is not a valid spec:`, faults));
 }

@@ -10,10 +10,10 @@ export function packagedFile(...parts: string[]): string {
 /** The nearest folder with a `cdktf.json`. Terraform runs hooks in a stack's folder below it. */
 export function projectRoot(): string {
   if (process.env.KUBEUP_PROJECT) return resolve(process.env.KUBEUP_PROJECT);
-  for (let directory = process.cwd(); directory !== dirname(directory); directory = dirname(directory)) {
+  for (let directory = process.cwd(); ; directory = dirname(directory)) {
     if (existsSync(join(directory, "cdktf.json"))) return directory;
+    if (directory === dirname(directory)) return process.cwd();
   }
-  return process.cwd();
 }
 
 /** Paths in a spec are relative to the project or to `~`, so that the spec is the same on every machine. */
