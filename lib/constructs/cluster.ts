@@ -1,3 +1,4 @@
+import { TerraformStack } from "cdktf";
 import { Construct } from "constructs";
 import type { Infrastructure } from "../providers/provider";
 import { API_PORT, SPEC_FORMAT } from "../spec/constants";
@@ -11,7 +12,7 @@ import { Lifecycle } from "../terraform/lifecycle";
 import { StackSupport } from "../terraform/stack-support";
 import { isToken } from "../terraform/text";
 import { Network } from "./network";
-import { checkAtSynth } from "./problems";
+import { checkAtSynth, plainValueProblems } from "./problems";
 import type { ProviderSelector } from "./provider-selector";
 
 export interface ClusterProps {
@@ -54,14 +55,16 @@ export class Cluster extends Construct {
 
   constructor(scope: Construct, id: string, props: ClusterProps) {
     super(scope, id);
-    this.name = props.name ?? id;
+    const name = props.name ?? id;
+    // cdktf throws at once on a token in an id, which would hide the other mistakes.
+    this.name = isToken(name) ? id : name;
     this.network = props.network ?? new Network(this, "network", { provider: props.provider });
     this.kubernetesVersion = withoutLeadingV(String(props.kubernetesVersion));
 
     const isDuplicate = StackSupport.of(this).hasCluster(this.name);
     const hasTwoProviders = props.provider !== undefined && props.provider.provider !== this.network.provider;
     checkAtSynth(this, () => [
-      ...nameProblems(this.name),
+      ...plainValueProblems("name", name, nameProblems),
       ...(isDuplicate ? [`another cluster in this stack is named "${this.name}". Give each its own name.`] : []),
       ...(hasTwoProviders
         ? ["provider differs from the network's provider. Give the provider to the Network alone."]
@@ -69,6 +72,7 @@ export class Cluster extends Construct {
       ...(isToken(props.kubernetesVersion) ? [] : versionProblems(props.kubernetesVersion)),
       ...clusterSizeProblems(this.masters().length, this._machines.size),
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
+      ...this.sharedMachineNameProblems(),
     ]);
 
     const lifecycle = new Lifecycle(this, this.name, () => this.describe());
@@ -83,6 +87,22 @@ export class Cluster extends Construct {
 
   private masters(): string[] {
     return masterNames({ pools: Object.fromEntries(this._pools) });
+  }
+
+  /** Cluster "a" with pool "b-c" and cluster "a-b" with pool "c" would both make a machine "a-b-c-1". */
+  private sharedMachineNameProblems(): string[] {
+    const { provider } = this.network;
+    if (provider.machines === "existing") return [];
+    return TerraformStack.of(this)
+      .node.findAll()
+      .filter((other) => other instanceof Cluster)
+      .filter((other) => other.network.provider.name === provider.name && other.name < this.name)
+      .flatMap((other) => {
+        const shared = [...this._machines.keys()].find((machine) => other._machines.has(machine));
+        return shared
+          ? [`cluster "${other.name}" also has a machine named "${shared}". Rename one of the two pools.`]
+          : [];
+      });
   }
 
   private describe(): Spec {

@@ -50,7 +50,16 @@ export interface NetworkProps {
 }
 
 function choiceProblems(prop: string, value: string, choices: readonly string[]): string[] {
-  return choices.includes(value) ? [] : [`${prop} ${shown(value)} is not known. Use one of ${choices.join(", ")}.`];
+  return isToken(value) || choices.includes(value)
+    ? []
+    : [`${prop} ${shown(value)} is not known. Use one of ${choices.join(", ")}.`];
+}
+
+function adminProblems(adminCidrs: readonly string[] | undefined): string[] {
+  if (adminCidrs === undefined || isToken(adminCidrs)) return [];
+  if (!Array.isArray(adminCidrs))
+    return [`adminCidrs ${shown(adminCidrs)} is not a list. Write it like ["203.0.113.0/24"].`];
+  return adminCidrs.flatMap((cidr) => (isToken(cidr) ? [] : cidrProblems("adminCidrs", cidr)));
 }
 
 /** The address ranges of a cluster, and who may reach it. Each cluster that uses it gets a network of its own. */
@@ -73,10 +82,9 @@ export class Network extends Construct {
     this.podNetwork = props.podNetwork ?? "routed";
     this.dns = props.dns ?? "coredns";
 
-    const knownAdminCidrs = isToken(this.adminCidrs) ? [] : (this.adminCidrs ?? []).filter((cidr) => !isToken(cidr));
     checkAtSynth(this, () => [
       ...rangeProblems(this, isToken),
-      ...knownAdminCidrs.flatMap((cidr) => cidrProblems("adminCidrs", cidr)),
+      ...adminProblems(this.adminCidrs),
       ...choiceProblems("podNetwork", this.podNetwork, ["routed", "none"]),
       ...choiceProblems("dns", this.dns, ["coredns", "none"]),
     ]);

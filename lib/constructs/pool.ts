@@ -8,7 +8,7 @@ import { countProblems, shapeProblems } from "../spec/sizes";
 import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
 import type { Cluster } from "./cluster";
-import { checkAtSynth } from "./problems";
+import { checkAtSynth, plainValueProblems } from "./problems";
 
 export interface Taint {
   readonly key: string;
@@ -63,12 +63,15 @@ export interface PoolProps {
 function generationProblems(generations: Readonly<Record<string, number>>, machines: readonly string[]): string[] {
   return Object.entries(generations).flatMap(([machine, generation]) => {
     if (!machines.includes(machine)) {
-      return [
-        `generations names "${machine}", which is not in this pool. Use a name like "${machines[0]}", or remove it.`,
-      ];
+      const fix = machines.length > 0 ? `Use a name like "${machines[0]}", or remove it.` : "Remove it.";
+      return [`generations names "${machine}", which is not in this pool. ${fix}`];
     }
-    if (Number.isInteger(generation) && generation >= 0) return [];
-    return [`the generation of "${machine}" is ${shown(generation)}. Use a whole number from 0.`];
+    const prop = `the generation of "${machine}"`;
+    return plainValueProblems(prop, generation, () =>
+      Number.isInteger(generation) && generation >= 0
+        ? []
+        : [`${prop} is ${shown(generation)}. Use a whole number from 0.`],
+    );
   });
 }
 
@@ -85,9 +88,7 @@ export abstract class Pool extends Construct {
     const name = props.name ?? id;
     this.name = name;
 
-    const badCount = isToken(count)
-      ? ["count decides which machines are made, so it cannot be a token. Give a plain number."]
-      : countProblems(count ?? 1);
+    const badCount = plainValueProblems("count", count ?? 1, countProblems);
     const isDuplicate = cluster._pools.has(name);
     // One machine stands in for a bad count, so that it is not reported again as a missing master.
     const length = badCount.length > 0 ? 1 : (count ?? 1);
@@ -96,8 +97,9 @@ export abstract class Pool extends Construct {
     this.machines = isDuplicate ? [] : cluster._infrastructure.addPool(this, request);
 
     const names = this.machines.map((machine) => machine.name);
-    if (!isDuplicate)
+    if (!isDuplicate) {
       cluster._pools.set(name, { roles, machines: names, labels, taints, cpus, memoryMiB, diskSizeGiB });
+    }
     for (const { name: machine, ...report } of this.machines) {
       const generation = generations[machine] ?? cluster._machines.get(machine)?.generation ?? 0;
       cluster._machines.set(machine, { ...report, generation });
@@ -105,15 +107,17 @@ export abstract class Pool extends Construct {
 
     const isElsewhere = TerraformStack.of(this) !== TerraformStack.of(cluster);
     checkAtSynth(this, () => [
-      ...nameProblems(name),
+      ...plainValueProblems("name", name, nameProblems),
       ...(isDuplicate ? [`another pool of cluster "${cluster.name}" is named "${name}". Give each its own name.`] : []),
       ...(isElsewhere ? [`cluster "${cluster.name}" is in another stack. Put its pools in the same one.`] : []),
       ...badCount,
       ...names.slice(-1).flatMap(hostnameProblems),
       ...shapeProblems(role, props, isToken),
-      ...(isToken(labels) ? [] : labelProblems(labels, isToken)),
-      ...(isToken(taints) ? [] : taintProblems(taints, isToken)),
-      ...generationProblems(generations, names),
+      ...labelProblems(labels, isToken),
+      ...taintProblems(taints, isToken),
+      ...(isDuplicate || badCount.length > 0
+        ? []
+        : plainValueProblems("generations", generations, () => generationProblems(generations, names))),
     ]);
   }
 }

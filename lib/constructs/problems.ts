@@ -2,6 +2,7 @@ import { Aspects, TerraformStack } from "cdktf";
 import type { Construct, IConstruct } from "constructs";
 import { bulleted } from "../support/errors";
 import { counted } from "../support/words";
+import { isToken } from "../terraform/text";
 
 const checkedByApp = new WeakMap<IConstruct, Set<Construct>>();
 const watchedStacks = new WeakSet<TerraformStack>();
@@ -13,6 +14,12 @@ function throwIfAny(checked: ReadonlySet<Construct>): void {
   // The paths say where the mistakes are; a trace would only show cdktf's insides.
   error.stack = error.message;
   throw error;
+}
+
+/** For a prop that decides which resources are made, and so cannot wait for Terraform. */
+export function plainValueProblems<T>(prop: string, value: T, check: (value: T) => string[]): string[] {
+  if (!isToken(value)) return check(value);
+  return [`${prop} decides which resources are made, so it cannot be a token. Give a plain value.`];
 }
 
 /**

@@ -1,7 +1,7 @@
 import { Construct } from "constructs";
 import { MockProvider } from "../providers/mock/provider";
-import type { Provider } from "../providers/provider";
-import { configuredProviders, findProvider, type ProviderBlocks, ProviderRegistry } from "../providers/registry";
+import type { Infrastructure, Provider } from "../providers/provider";
+import { findProvider, type ProviderBlocks, ProviderRegistry } from "../providers/registry";
 import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
 import { checkAtSynth } from "./problems";
@@ -22,6 +22,12 @@ export interface ProviderSelectorProps extends ProviderBlocks {
   readonly provider?: Provider;
 }
 
+/** Lets the rest of a definition be checked when no provider could be picked. It has no range that could overlap. */
+const STAND_IN: Provider = {
+  name: "none",
+  createInfrastructure: (scope, cluster): Infrastructure => new MockProvider().createInfrastructure(scope, cluster),
+};
+
 /** The provider, or why there is none. */
 function select(props: ProviderSelectorProps, fromContext: string | undefined): Provider | string {
   if (props.provider) {
@@ -29,15 +35,18 @@ function select(props: ProviderSelectorProps, fromContext: string | undefined): 
     return `name ${shown(props.name)} and the provider "${props.provider.name}" are both given. Keep one.`;
   }
   const name = props.name ?? fromContext;
-  const others = configuredProviders(props).filter((configured) => configured !== "local");
+  const known = ProviderRegistry.names().join(", ");
+  const others = Object.entries(props)
+    .filter(([prop, block]) => prop !== "local" && block !== undefined)
+    .map(([prop]) => prop);
   if (name === undefined && others.length > 0) {
-    return `there are settings for ${others.join(" and ")} but no name. Set name: "${others[0]}", or the context value "${CONTEXT_KEY}".`;
+    return (
+      `there are settings for ${others.join(" and ")} but no name. ` +
+      `Set name, or the context value "${CONTEXT_KEY}", to one of ${known}.`
+    );
   }
-  if (isToken(name)) return "name decides which resources are made, so it cannot be a token. Give a plain string.";
-  return (
-    findProvider(name ?? "local", props) ??
-    `provider ${shown(name)} is not known. Use one of ${ProviderRegistry.names().join(", ")}.`
-  );
+  if (isToken(name)) return "name decides which resources are made, so it cannot be a token. Give a plain value.";
+  return findProvider(name ?? "local", props) ?? `provider ${shown(name)} is not known. Use one of ${known}.`;
 }
 
 /** Picks the provider that makes a cluster's machines. */
@@ -47,8 +56,7 @@ export class ProviderSelector extends Construct {
   constructor(scope: Construct, id: string, props: ProviderSelectorProps = {}) {
     super(scope, id);
     const selected = select(props, this.node.tryGetContext(CONTEXT_KEY) as string | undefined);
-    // The stand-in lets the rest of the definition be checked too.
-    this.provider = typeof selected === "string" ? new MockProvider() : selected;
+    this.provider = typeof selected === "string" ? STAND_IN : selected;
     checkAtSynth(this, () => (typeof selected === "string" ? [selected] : []));
   }
 }

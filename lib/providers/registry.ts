@@ -35,9 +35,3 @@ export class ProviderRegistry {
 export function findProvider(name: string, blocks: ProviderBlocks): Provider | undefined {
   return BUILT_IN.get(name)?.(blocks) ?? registered.get(name);
 }
-
-export function configuredProviders(blocks: ProviderBlocks): string[] {
-  return Object.entries(blocks)
-    .filter(([name, block]) => BUILT_IN.has(name) && block !== undefined)
-    .map(([name]) => name);
-}

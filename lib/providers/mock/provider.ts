@@ -1,5 +1,6 @@
 import type { Construct } from "constructs";
 import { Cidr } from "../../spec/cidr";
+import { sha256 } from "../../support/digest";
 import type { ClusterRequest, Infrastructure, Machine, PoolRequest, Provider } from "../provider";
 
 const DEFAULT_NODE_CIDR = "10.0.0.0/16";
@@ -7,11 +8,14 @@ const FIRST_ADDRESS = 4;
 
 class MockInfrastructure implements Infrastructure {
   private readonly range: Cidr;
+  private readonly capacity: number;
+  private readonly taken = new Set<number>();
   private count = 0;
 
   constructor(scope: Construct, cluster: ClusterRequest) {
     this.range = Cidr.tryParse(cluster.nodeCidr) ?? Cidr.parse(DEFAULT_NODE_CIDR);
     const capacity = this.range.size - FIRST_ADDRESS - 1;
+    this.capacity = capacity;
     scope.node.addValidation({
       validate: () =>
         this.count > capacity && capacity > 0
@@ -26,9 +30,18 @@ class MockInfrastructure implements Infrastructure {
     return pool.machineNames.map((name) => ({
       name,
       id: `${name}.${pool.generations[name] ?? 0}`,
-      address: this.range.address(FIRST_ADDRESS + this.count++),
+      address: this.allocate(name),
       ssh: { host: `${name}.invalid` },
     }));
+  }
+
+  /** Starts from the name and not from a counter, so that an edit to one pool leaves the others' addresses alone. */
+  private allocate(name: string): string {
+    if (++this.count > this.capacity) return this.range.address(0);
+    let slot = parseInt(sha256(name).slice(0, 8), 16) % this.capacity;
+    while (this.taken.has(slot)) slot = (slot + 1) % this.capacity;
+    this.taken.add(slot);
+    return this.range.address(FIRST_ADDRESS + slot);
   }
 }
 

@@ -1,0 +1,22 @@
+import { Cidr } from "../../lib/spec/cidr";
+import { specOf, stackWith, synth } from "../helpers/stacks";
+
+const machinesOf = (definition): Record<string, { id: string; address: string }> =>
+  specOf(stackWith(definition)).machines;
+
+test("its machines are simulated, and no hook makes any", () => {
+  expect(specOf(stackWith()).provider.machines).toBe("simulated");
+  expect(JSON.stringify(synth(stackWith()))).not.toContain("create-machine");
+});
+
+test("a full node range gives each machine its own address in it", () => {
+  const machines = machinesOf({ network: { nodeCidr: "192.168.7.0/28" }, minions: { web: { count: 10 } } });
+  const addresses = new Set(Object.values(machines).map(({ address }) => address));
+  expect([...addresses].filter((address) => Cidr.parse("192.168.7.0/28").contains(address))).toHaveLength(11);
+});
+
+test("a new generation changes that machine's id and no other", () => {
+  const before = machinesOf({ minions: { web: { count: 2 } } });
+  const after = machinesOf({ minions: { web: { count: 2, generations: { "prod-web-2": 1 } } } });
+  expect(Object.keys(after).filter((name) => after[name].id !== before[name].id)).toEqual(["prod-web-2"]);
+});
