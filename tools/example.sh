@@ -13,6 +13,8 @@ fi
 bash tools/ensure-packages.sh
 export PATH=$PWD/node_modules/.bin:$PATH
 export CHECKPOINT_DISABLE=1 DISABLE_VERSION_CHECK=1
+# Unless it believes it is in CI, cdktf redraws its status line into a pipe too.
+if [[ ! -t 1 ]]; then export CI=true; fi
 kubeup() { node bin/kubeup.js "$@"; }
 
 # `cdktf synth` wants Terraform, which the set-up may have yet to install, so the app runs by itself here.

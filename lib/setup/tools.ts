@@ -20,21 +20,25 @@ export const PODMAN: Tool = {
 
 export const MMDEBSTRAP: Tool = { program: "mmdebstrap", debian: ["mmdebstrap", "debian-archive-keyring"] };
 
-function isDebianLike(): boolean {
-  return existsSync("/etc/debian_version");
+type System = "debian" | "macos" | "other";
+
+function thisSystem(): System {
+  if (process.platform === "darwin") return "macos";
+  return existsSync("/etc/debian_version") ? "debian" : "other";
 }
 
-function installCommand(tools: readonly Tool[]): string | undefined {
-  if (isDebianLike()) return `sudo apt-get install ${tools.flatMap((tool) => tool.debian).join(" ")}`;
+export function installAdvice(tools: readonly Tool[], system: System): string {
+  if (system === "debian") return `Run: sudo apt-get install ${tools.flatMap((tool) => tool.debian).join(" ")}`;
   const [command, packages] =
-    process.platform === "darwin"
+    system === "macos"
       ? ["brew install", tools.map((tool) => tool.homebrew)]
       : ["sudo dnf install", tools.map((tool) => tool.fedora)];
-  return packages.includes(undefined) ? undefined : `${command} ${packages.join(" ")}`;
+  if (packages.includes(undefined)) return "This step needs a Debian or Ubuntu machine.";
+  return `Run: ${command} ${packages.join(" ")}`;
 }
 
 export function mayInstall(): boolean {
-  return isDebianLike() && process.getuid?.() === 0;
+  return thisSystem() === "debian" && process.getuid?.() === 0;
 }
 
 /** Installs what is missing as root on Debian. Anywhere else it says how. */
@@ -42,8 +46,7 @@ export async function ensureTools(tools: readonly Tool[], say: (line: string) =>
   const missing = tools.filter((tool) => !findProgram(tool.program));
   if (missing.length === 0) return;
   if (!mayInstall()) {
-    const command = installCommand(missing);
-    const fix = command === undefined ? "This step needs a Debian or Ubuntu machine." : `Run: ${command}`;
+    const fix = installAdvice(missing, thisSystem());
     throw new KubeupError("tool", `Missing: ${missing.map((tool) => tool.program).join(", ")}. ${fix}`);
   }
   const packages = missing.flatMap((tool) => tool.debian);
