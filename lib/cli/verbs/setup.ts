@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Needs } from "../setup/prepare";
-import { KubeupError } from "../support/errors";
+import type { Needs } from "../../setup/prepare";
+import { KubeupError } from "../../support/errors";
 
 interface SetupOptions {
   readonly provider?: string;
@@ -12,8 +12,8 @@ interface SetupOptions {
 const isExpression = (value: string): boolean => value.includes("${");
 
 async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<Needs> {
-  const { synthesizedStacks } = await import("./synthesized.js");
-  const { versionProblems, withoutLeadingV } = await import("../spec/versions.js");
+  const { synthesizedStacks } = await import("../synthesized.js");
+  const { versionProblems, withoutLeadingV } = await import("../../spec/versions.js");
   const [problem] = kubernetesVersion === undefined ? [] : versionProblems(kubernetesVersion);
   if (problem) throw new KubeupError("input", problem);
 
@@ -41,7 +41,10 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
 }
 
 async function printEnvironment(): Promise<void> {
-  const [{ terraformEnvironment }, { quote }] = await Promise.all([import("../setup/terraform.js"), import("shlex")]);
+  const [{ terraformEnvironment }, { quote }] = await Promise.all([
+    import("../../setup/terraform.js"),
+    import("shlex"),
+  ]);
   for (const [name, value] of Object.entries(terraformEnvironment())) console.log(`export ${name}=${quote(value)}`);
 }
 
@@ -54,7 +57,7 @@ export function addSetup(program: Command): void {
     .option("--print-env", "only print the shell exports that Terraform and cdktf need after an offline set-up")
     .action(async (options: SetupOptions) => {
       if (options.printEnv) return printEnvironment();
-      const { prepare } = await import("../setup/prepare.js");
+      const { prepare } = await import("../../setup/prepare.js");
       await prepare(await needsOf(options), console.log);
     });
 }

@@ -1,0 +1,72 @@
+// The engine's work as Terraform's hooks and the verbs both ask for it.
+import { converge } from "../engine/converge";
+import { removeNode } from "../engine/remove-node";
+import { resetNode } from "../engine/reset-node";
+import { Session, type SessionOptions } from "../engine/session";
+import type { BundleFolder } from "../engine/software/source";
+import { isOffline } from "../setup/offline";
+import { ensureOfflineBundle } from "../setup/offline-bundle";
+import { readBundle } from "../spec/bundle";
+import { KubeupError } from "../support/errors";
+import { resolveUserPath } from "../support/paths";
+import type { Target } from "./locate";
+import { type OutputOptions, progressObserver } from "./output/output";
+
+export type RunSettings = OutputOptions & Omit<SessionOptions, keyof Target | "observer">;
+
+export function inSession<T>(
+  target: Target,
+  settings: RunSettings,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  if (target.spec.provider.machines === "simulated") {
+    throw new KubeupError(
+      "input",
+      `${target.spec.name} is on the ${target.spec.provider.name} provider, so it has no machines to reach.`,
+    );
+  }
+  return Session.run({ ...settings, ...target, observer: progressObserver(settings) }, work);
+}
+
+/** The bundle that nodes install from. None means upstream. */
+export async function bundleFor(session: Session): Promise<BundleFolder | undefined> {
+  const { kubernetesVersion } = session.spec;
+  const given = process.env.KUBEUP_BUNDLE;
+  if (!given && !isOffline()) return undefined;
+  const directory = given
+    ? resolveUserPath(given)
+    : await ensureOfflineBundle(kubernetesVersion, (line) => session.notice(line));
+  const bundle = readBundle(directory);
+  if (bundle.kubernetesVersion === kubernetesVersion) return { ...bundle, directory };
+  throw new KubeupError(
+    "input",
+    `The bundle ${directory} holds Kubernetes ${bundle.kubernetesVersion}, and the cluster needs ${kubernetesVersion}.`,
+  );
+}
+
+function underTerraform(target: Target, verb: string, work: (session: Session) => Promise<unknown>): Promise<void> {
+  const settings = { verb, terraformPid: process.ppid, verbose: Boolean(process.env.KUBEUP_VERBOSE) };
+  return inSession(target, settings, async (session) => void (await work(session)));
+}
+
+/** Leaves the smoke test to `applyCluster`: a failure here has Terraform grant the permission to found once more. */
+export function foundCluster(target: Target): Promise<void> {
+  return underTerraform(target, "found", async (session) =>
+    converge(session, { bundle: await bundleFor(session), mayFound: true, skipSmoke: true }),
+  );
+}
+
+export function applyCluster(target: Target): Promise<void> {
+  return underTerraform(target, "apply", async (session) => converge(session, { bundle: await bundleFor(session) }));
+}
+
+export function resetMachine(target: Target, name: string): Promise<void> {
+  return underTerraform(target, "reset", (session) => resetNode(session, session.node(name)));
+}
+
+export function removeMember(target: Target, name: string): Promise<void> {
+  return underTerraform(target, "remove", async (session) => {
+    await removeNode(session, name);
+    if (session.spec.provider.machines === "existing") await resetNode(session, session.node(name));
+  });
+}

@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import { fetchKubeconfig, kubeconfigPath, saveKubeconfig } from "../../engine/kubeconfig";
+import { findLead } from "../../engine/lead";
+import { printResult } from "../output/output";
+import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
+
+export function addKubeconfig(program: Command): void {
+  clusterVerb(program, "kubeconfig", "fetch the administrator's kubeconfig and print its path")
+    .option("--print", "print the kubeconfig itself, with its private key, and write no file")
+    .action((options: VerbOptions & { print?: boolean }) =>
+      onCluster(options, { verb: "kubeconfig", impatient: true }, async (session) => {
+        const master = await findLead(session, "kubeconfig");
+        if (options.print) return void process.stdout.write(await fetchKubeconfig(session.spec, master));
+        await saveKubeconfig(session.spec, master);
+        const path = kubeconfigPath(session.spec.name);
+        printResult(options, { path }, path);
+      }),
+    );
+}

@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { probeAndPlan } from "../../engine/converge";
+import { bundleFor } from "../operations";
+import { printResult } from "../output/output";
+import { tasksAsData, tasksAsText } from "../output/tasks";
+import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
+
+const HAS_CHANGES = 2;
+
+export function addPlan(program: Command): void {
+  clusterVerb(program, "plan", "show how the machines differ from the deployed spec, and change nothing")
+    .option("--detailed-exitcode", `exit with ${HAS_CHANGES} when there is something to do`)
+    .option("--found", "plan as `apply --found` would")
+    .action(async (options: VerbOptions & { detailedExitcode?: boolean; found?: boolean }) => {
+      const { tasks } = await onCluster(options, { verb: "plan" }, async (session) =>
+        probeAndPlan(session, { bundle: await bundleFor(session), mayFound: options.found }, false),
+      );
+      printResult(options, tasksAsData(tasks), tasksAsText(tasks) || "Nothing to do.");
+      if (options.detailedExitcode && tasks.length > 0) process.exitCode = HAS_CHANGES;
+    });
+}

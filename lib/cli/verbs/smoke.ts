@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { Kubectl } from "../../engine/cluster/kubectl";
+import { withLock } from "../../engine/cluster/lock";
+import { findLead } from "../../engine/lead";
+import { smokeTest } from "../../engine/smoke/test";
+import { printResult } from "../output/output";
+import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
+
+export function addSmoke(program: Command): void {
+  clusterVerb(program, "smoke", "check that pods reach each other across nodes, by address, Service and name").action(
+    async (options: VerbOptions) => {
+      const summary = await onCluster(options, { verb: "smoke", impatient: true }, (session) =>
+        withLock(session, async () => {
+          const kubectl = new Kubectl(await findLead(session, "smoke"));
+          return session.timed("smoke", "Run the smoke test", () => smokeTest(session, kubectl));
+        }),
+      );
+      printResult(options, { passed: true, summary }, summary);
+    },
+  );
+}

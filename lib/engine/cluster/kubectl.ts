@@ -1,0 +1,34 @@
+import type { Shell } from "../transport/shell";
+import type { KubeObject } from "./objects";
+
+/** kubectl on a master, as the cluster's administrator. The namespace is kube-system unless an argument says otherwise. */
+export class Kubectl {
+  constructor(readonly shell: Shell) {}
+
+  /** Nothing of `input` or of the answer is logged. */
+  run(args: readonly string[], input?: string): Promise<string> {
+    return this.shell.run(
+      "cluster/kubectl",
+      { ARGUMENTS: ["--namespace=kube-system", ...args] },
+      { input, answers: true },
+    );
+  }
+
+  async list<Item extends KubeObject>(kinds: string, ...flags: string[]): Promise<Item[]> {
+    const answer = await this.run(["get", kinds, "--output=json", "--request-timeout=60s", ...flags]);
+    return (JSON.parse(answer) as { items: Item[] }).items;
+  }
+
+  /** Sends objects to `create`, `apply`, `replace` or `delete`. */
+  async send(verb: readonly string[], items: readonly object[]): Promise<void> {
+    await this.run([...verb, "--filename=-"], JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+  }
+
+  /** @param manager who owns these fields; any that it set before and leaves out now are removed */
+  apply(items: readonly object[], manager = "kubeup"): Promise<void> {
+    return this.send(
+      ["apply", "--server-side", "--force-conflicts", `--field-manager=${manager}`, "--validate=false"],
+      items,
+    );
+  }
+}

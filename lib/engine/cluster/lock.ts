@@ -1,0 +1,80 @@
+import { hostname, userInfo } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { bulleted, KubeupError, messageOf } from "../../support/errors";
+import type { Session } from "../session";
+import type { Held, Shell } from "../transport/shell";
+
+/** Who holds a lock. Holders with the same `run` belong to one Terraform run, and queue. */
+interface Holder {
+  readonly who?: string;
+  readonly run?: string;
+}
+
+function describeSelf(session: Session): Holder {
+  const { verb, terraformPid } = session.options;
+  return {
+    who: `${userInfo().username}@${hostname()} (kubeup ${verb}, process ${process.pid}, since ${new Date().toISOString()})`,
+    run: `${hostname()}/${terraformPid ?? process.pid}`,
+  };
+}
+
+function parseHolder(text: string): Holder {
+  try {
+    return JSON.parse(text) as Holder;
+  } catch {
+    return {};
+  }
+}
+
+async function acquire(shell: Shell, self: Holder): Promise<Held> {
+  for (let tries = 1; ; tries++) {
+    const share = await shell.hold("cluster/lock", { HOLDER: JSON.stringify(self) });
+    if (share.firstLine === "acquired") return share;
+    await share.release();
+    const holder = parseHolder(share.firstLine.replace(/^held /, ""));
+    // A holder writes its name just after it takes the lock, so the first reading may be of an earlier one.
+    if (holder.run !== self.run && tries > 1) {
+      throw new KubeupError(
+        "locked",
+        `Another run holds the cluster's lock: ${holder.who ?? "it has left no name"}. The lock ends with that run.`,
+      );
+    }
+    await sleep(300);
+  }
+}
+
+/** Runs `work` while no other run can change the cluster. Losing the majority aborts the signal. */
+export async function withLock<T>(session: Session, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const shells = session.masters.map((master) => session.shell(master, "lock"));
+  const majority = Math.floor(shells.length / 2) + 1;
+  const self = describeSelf(session);
+  const shares = new Set<Held>();
+  const failures: unknown[] = [];
+  const lost = new AbortController();
+  try {
+    await session.connect(session.masters);
+    // In one order for all, so that of two runs that start together one gets everything.
+    for (const shell of shells) {
+      try {
+        shares.add(await acquire(shell, self));
+      } catch (error) {
+        if (!(error instanceof KubeupError) || error.kind !== "unreachable") throw error;
+        failures.push(error);
+      }
+    }
+    if (shares.size < majority) {
+      const heading = `${shares.size} of ${shells.length} masters can be reached, and a change needs ${majority}:`;
+      throw new KubeupError("unreachable", bulleted(heading, failures.map(messageOf)));
+    }
+    for (const share of shares) {
+      void share.ended.then(() => {
+        shares.delete(share);
+        if (shares.size < majority)
+          lost.abort(new KubeupError("unreachable", "Lost the connection that held the cluster's lock."));
+      });
+    }
+    return await work(lost.signal);
+  } finally {
+    await Promise.all([...shares].map((share) => share.release()));
+  }
+}

@@ -1,0 +1,59 @@
+import type { TaintSpec } from "../../spec/schema";
+
+// The few fields of Kubernetes' objects that the engine reads.
+
+export interface KubeObject {
+  readonly kind: string;
+  readonly metadata: {
+    readonly name: string;
+    readonly labels?: Readonly<Record<string, string>>;
+    readonly annotations?: Readonly<Record<string, string>>;
+  };
+}
+
+interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly message?: string;
+}
+
+export interface NodeObject extends KubeObject {
+  readonly spec: {
+    readonly podCIDR?: string;
+    readonly podCIDRs?: readonly string[];
+    readonly taints?: readonly TaintSpec[];
+    readonly unschedulable?: boolean;
+  };
+  readonly status: {
+    readonly conditions?: readonly Condition[];
+    readonly nodeInfo?: { readonly kubeletVersion: string };
+  };
+}
+
+export interface PodObject extends KubeObject {
+  readonly spec: { readonly nodeName?: string };
+  readonly status: {
+    readonly phase: string;
+    readonly podIP?: string;
+    readonly conditions?: readonly Condition[];
+    readonly containerStatuses?: readonly {
+      readonly state: { readonly waiting?: { readonly reason: string; readonly message?: string } };
+    }[];
+  };
+}
+
+export function readyCondition(object: NodeObject | PodObject): Condition | undefined {
+  return object.status.conditions?.find((condition) => condition.type === "Ready");
+}
+
+export function isReady(object: NodeObject | PodObject): boolean {
+  return readyCondition(object)?.status === "True";
+}
+
+/** Why a pod is not ready, in a few words. */
+export function podTrouble(pod: PodObject): string {
+  const waiting = pod.status.containerStatuses?.find(({ state }) => state.waiting)?.state.waiting;
+  const condition = pod.status.conditions?.find(({ status, message }) => status !== "True" && message);
+  const detail = waiting ? [waiting.reason, waiting.message].filter(Boolean).join(": ") : condition?.message;
+  return `pod ${pod.metadata.name} on ${pod.spec.nodeName ?? "no node"} is ${pod.status.phase}${detail ? ` (${detail})` : ""}`;
+}

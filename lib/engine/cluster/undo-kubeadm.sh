@@ -1,0 +1,12 @@
+#!/bin/bash
+# Clears what kubeadm made on this node. Its etcd member must have been removed already.
+begin_change
+
+rm -f /etc/kubeup/membership.json /var/lib/kubeup/control-plane
+systemctl stop kubelet.service || true
+if type -P kubeadm >/dev/null; then
+  # Without credentials kubeadm asks no API server, which may be gone, for the cluster's settings.
+  rm -f /etc/kubernetes/*.conf
+  kubeadm reset --force --skip-phases=remove-etcd-member --cri-socket="$CRI_SOCKET"
+fi
+rm -rf /var/lib/etcd/member

@@ -1,0 +1,20 @@
+import { UNITS } from "../layout";
+import { scriptText } from "../transport/script";
+import { type ManagedFile, unitFile } from "./managed-file";
+
+const SCRIPT = "/usr/local/sbin/kubeup-kernel";
+
+export function kernelFiles(): ManagedFile[] {
+  return [
+    { path: SCRIPT, content: scriptText("config/kernel"), mode: "755", reader: UNITS.kernel },
+    { path: "/etc/sysctl.d/99-zz-kubeup.conf", content: "net.ipv4.ip_forward = 1\n" },
+    unitFile(UNITS.kernel, {
+      Unit: {
+        Description: "Kernel settings for Kubernetes",
+        After: "systemd-sysctl.service",
+        Before: UNITS.containerd,
+      },
+      Service: { Type: "oneshot", RemainAfterExit: "yes", ExecStart: SCRIPT },
+    }),
+  ];
+}

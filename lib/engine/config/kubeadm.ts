@@ -1,0 +1,98 @@
+import { API_PORT } from "../../spec/constants";
+import { BALANCER_PORT, CLUSTER_DOMAIN, CRI_SOCKET } from "../layout";
+import type { PlannedNode, Situation } from "../situation";
+import { KUBELET_CONFIGURATION } from "./kubelet";
+import { json, type ManagedFile } from "./managed-file";
+
+export const KUBEADM_CONFIG = "/etc/kubeup/kubeadm.yaml";
+export const API_URL = `https://127.0.0.1:${BALANCER_PORT}`;
+export const DISCOVERY_FILE = "/run/kubeup/discovery.conf";
+
+const apiVersion = "kubeadm.k8s.io/v1beta4";
+
+function flags(values: Readonly<Record<string, string>>): object[] {
+  return Object.entries(values).map(([name, value]) => ({ name, value }));
+}
+
+/** The names in the API servers' certificates, beyond those that kubeadm adds. */
+export function apiNames({ spec }: Situation): string[] {
+  return [...new Set(["localhost", "127.0.0.1", new URL(spec.apiEndpoint).hostname])];
+}
+
+function nodeRegistration({ name, facts }: PlannedNode): object {
+  return {
+    name,
+    criSocket: CRI_SOCKET,
+    // The kubelet registers with the node's taints, so kubeadm has none to add.
+    taints: [],
+    // The check wants the kernel's build configuration, which a container lacks, and refuses cgroup v1.
+    ignorePreflightErrors: facts.isContainer || !facts.hasCgroupV2 ? ["SystemVerification"] : [],
+  };
+}
+
+function localAPIEndpoint(node: PlannedNode): object {
+  return { advertiseAddress: node.address, bindPort: API_PORT };
+}
+
+export function clusterConfiguration(situation: Situation): object {
+  const { spec, membership } = situation;
+  return {
+    apiVersion,
+    kind: "ClusterConfiguration",
+    clusterName: spec.name,
+    kubernetesVersion: `v${spec.kubernetesVersion}`,
+    controlPlaneEndpoint: new URL(API_URL).host,
+    encryptionAlgorithm: "ECDSA-P256",
+    networking: { podSubnet: spec.network.podCidr, serviceSubnet: spec.network.serviceCidr, dnsDomain: CLUSTER_DOMAIN },
+    apiServer: {
+      certSANs: apiNames(situation),
+      extraArgs: flags({ "encryption-provider-config": "/etc/kubernetes/pki/encryption.json" }),
+    },
+    // The engine gives out the routed network's ranges, so that a node is ready for pods as it joins.
+    controllerManager: {
+      extraArgs: flags(spec.network.podNetwork === "routed" ? { "allocate-node-cidrs": "false" } : {}),
+    },
+    etcd: { local: { imageTag: membership.imageTags.etcd } },
+    dns: { imageTag: membership.imageTags.coredns },
+  };
+}
+
+export function kubeProxyConfiguration({ lead }: Situation): object {
+  return {
+    apiVersion: "kubeproxy.config.k8s.io/v1alpha1",
+    kind: "KubeProxyConfiguration",
+    mode: "nftables",
+    // The table's size belongs to the host.
+    ...(lead.facts.isContainer && { conntrack: { maxPerCore: 0 } }),
+  };
+}
+
+export function kubeadmFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
+  if (!node.isMaster) return [];
+  const documents = [
+    {
+      apiVersion,
+      kind: "InitConfiguration",
+      // kubeadm always makes a token. Nothing uses this one.
+      bootstrapTokens: [{ ttl: "1m" }],
+      localAPIEndpoint: localAPIEndpoint(node),
+      nodeRegistration: nodeRegistration(node),
+    },
+    clusterConfiguration(situation),
+    kubeProxyConfiguration(situation),
+    { ...KUBELET_CONFIGURATION, cgroupDriver: "systemd" },
+  ];
+  return [{ path: KUBEADM_CONFIG, content: documents.map(json).join("---\n") }];
+}
+
+/** Holds the token, so it is never kept on the node. */
+export function joinConfiguration(node: PlannedNode, token: string): string {
+  return json({
+    apiVersion,
+    kind: "JoinConfiguration",
+    // Discovery by token would wait for the controller manager to sign it.
+    discovery: { file: { kubeConfigPath: DISCOVERY_FILE }, tlsBootstrapToken: token },
+    nodeRegistration: nodeRegistration(node),
+    ...(node.isMaster && { controlPlane: { localAPIEndpoint: localAPIEndpoint(node) } }),
+  });
+}

@@ -1,0 +1,63 @@
+import { CRI_SOCKET, SIGNS, UNITS } from "../layout";
+import type { NodeFacts } from "../probe/node";
+import type { PlannedNode } from "../situation";
+import { json, type ManagedFile, unitFile } from "./managed-file";
+
+const DROP_INS = "/etc/kubeup/kubelet.conf.d";
+/** kubeadm writes it, with the settings that the whole cluster shares. */
+const BASE_CONFIG = "/var/lib/kubelet/config.yaml";
+
+export const KUBELET_CONFIGURATION = { apiVersion: "kubelet.config.k8s.io/v1beta1", kind: "KubeletConfiguration" };
+
+/** A resolver on the node's loopback is out of a pod's reach, and would make CoreDNS ask itself. */
+function resolvConf({ paths, nameservers }: NodeFacts): string {
+  if (paths.includes(SIGNS.containerResolvConf)) return SIGNS.containerResolvConf;
+  const isStub = nameservers.includes("127.0.0.53") && paths.includes(SIGNS.resolvedResolvConf);
+  return isStub ? SIGNS.resolvedResolvConf : "/etc/resolv.conf";
+}
+
+/** A container's disk is its host's, and deleting pods or images would free too little of that to matter. */
+const IN_CONTAINER = {
+  imageGCHighThresholdPercent: 100,
+  evictionHard: { "nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%" },
+};
+
+export function kubeletFiles(node: PlannedNode): ManagedFile[] {
+  const { facts } = node;
+  const settings = {
+    ...KUBELET_CONFIGURATION,
+    containerRuntimeEndpoint: CRI_SOCKET,
+    providerID: node.providerId,
+    resolvConf: resolvConf(facts),
+    // Swap stays on for the rest of the machine. The kubelet keeps pods out of it.
+    failSwapOn: false,
+    ...(!facts.hasCgroupV2 && { failCgroupV1: false }),
+    ...(facts.isContainer && IN_CONTAINER),
+  };
+  const flags = [
+    "--bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf",
+    `--kubeconfig=${SIGNS.kubeletCredentials}`,
+    `--config=${BASE_CONFIG}`,
+    `--config-dir=${DROP_INS}`,
+    `--hostname-override=${node.name}`,
+    `--node-ip=${node.address}`,
+  ];
+  return [
+    { path: `${DROP_INS}/10-node.conf`, content: json(settings), reader: UNITS.kubelet },
+    // Only read when the node registers, so a change restarts nothing.
+    {
+      path: `${DROP_INS}/20-register.conf`,
+      content: json({ ...KUBELET_CONFIGURATION, registerWithTaints: node.taints }),
+    },
+    unitFile(UNITS.kubelet, {
+      Unit: {
+        Description: "kubelet",
+        Wants: "network-online.target",
+        After: `network-online.target ${UNITS.containerd}`,
+        ConditionPathExists: BASE_CONFIG,
+        StartLimitIntervalSec: 0,
+      },
+      Service: { ExecStart: `/usr/local/bin/kubelet ${flags.join(" ")}`, Restart: "always", RestartSec: 2 },
+    }),
+  ];
+}

@@ -1,0 +1,14 @@
+import type { PlannedNode, Situation } from "../situation";
+import { balancerFiles } from "./balancer";
+import { containerdFiles } from "./containerd";
+import { kernelFiles } from "./kernel";
+import { kubeadmFiles } from "./kubeadm";
+import { kubeletFiles } from "./kubelet";
+import type { ManagedFile } from "./managed-file";
+import { podNetworkFiles } from "./pod-network";
+
+/** Every file that the engine keeps on a node. */
+export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
+  const subjects = [kernelFiles, balancerFiles, podNetworkFiles, containerdFiles, kubeletFiles, kubeadmFiles];
+  return subjects.flatMap((filesOf) => filesOf(node, situation));
+}

@@ -1,0 +1,79 @@
+import { ROUTE_PROTOCOL, UNITS } from "../layout";
+import type { PlannedNode, Situation } from "../situation";
+import { scriptText } from "../transport/script";
+import { json, type ManagedFile, unitFile } from "./managed-file";
+
+const SCRIPT = "/usr/local/sbin/kubeup-pod-network";
+
+/** One file serves every node, which keeps planning linear in their number. */
+const routesFiles = new WeakMap<Situation, ManagedFile>();
+
+function routesFile(situation: Situation): ManagedFile {
+  const file = routesFiles.get(situation) ?? {
+    path: "/etc/kubeup/pod-routes",
+    content: situation.nodes.map(({ podCidr, address }) => `${podCidr} ${address}\n`).join(""),
+    reader: UNITS.podNetwork,
+  };
+  routesFiles.set(situation, file);
+  return file;
+}
+
+/** Declaring the table before deleting it makes the file safe to load at any time, in one transaction. */
+function masquerading(podCidr: string): string {
+  return `table ip kubeup
+delete table ip kubeup
+table ip kubeup {
+  chain postrouting {
+    type nat hook postrouting priority srcnat + 10;
+    ip saddr ${podCidr} ip daddr != ${podCidr} masquerade
+  }
+}
+`;
+}
+
+function cniConfiguration(node: PlannedNode): object {
+  const mtu = node.mtu ?? node.facts.interfaces.find(({ address }) => address === node.address)?.mtu;
+  const ipam = {
+    type: "host-local",
+    dataDir: "/run/kubeup/ipam",
+    ranges: [[{ subnet: node.podCidr }]],
+    routes: [{ dst: "0.0.0.0/0" }],
+  };
+  return {
+    cniVersion: "1.0.0",
+    name: "kubeup",
+    // Unlike a bridge, ptp routes even between neighbours, so Services work without br_netfilter.
+    plugins: [
+      { type: "ptp", mtu, ipam },
+      { type: "portmap", capabilities: { portMappings: true } },
+    ],
+  };
+}
+
+export function podNetworkFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
+  if (node.podCidr === undefined) return [];
+  const reader = UNITS.podNetwork;
+  return [
+    routesFile(situation),
+    { path: "/etc/kubeup/pod-network.nft", content: masquerading(situation.spec.network.podCidr), reader },
+    { path: SCRIPT, content: scriptText("config/pod-network"), mode: "755", reader },
+    { path: "/etc/cni/net.d/10-kubeup.conflist", content: json(cniConfiguration(node)) },
+    { path: "/etc/systemd/networkd.conf.d/kubeup.conf", content: "[Network]\nManageForeignRoutes=no\n" },
+    unitFile(reader, {
+      Unit: {
+        Description: "Routes to the other nodes' pods",
+        Wants: "network-online.target",
+        After: "network-online.target",
+        StartLimitIntervalSec: 0,
+      },
+      Service: {
+        Environment: `NODE_ADDRESS=${node.address} ROUTE_PROTOCOL=${ROUTE_PROTOCOL}`,
+        ExecStartPre: `${SCRIPT} apply`,
+        ExecStart: `${SCRIPT} watch`,
+        ExecReload: `${SCRIPT} apply`,
+        Restart: "always",
+        RestartSec: 2,
+      },
+    }),
+  ];
+}

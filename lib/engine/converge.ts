@@ -1,0 +1,57 @@
+import { bulleted, KubeupError } from "../support/errors";
+import { withLock } from "./cluster/lock";
+import { hasFreshKubeconfig, saveKubeconfig } from "./kubeconfig";
+import { planTasks } from "./plan";
+import { preflight } from "./preflight/preflight";
+import { survey } from "./probe/survey";
+import { runTasks } from "./run";
+import type { Session } from "./session";
+import { assess, type Situation } from "./situation";
+import type { BundleFolder } from "./software/source";
+import type { Task } from "./step";
+import { smoke } from "./steps/smoke";
+
+export interface ConvergeOptions {
+  readonly bundle?: BundleFolder;
+  /** Allows `kubeadm init`, if no node has ever joined. */
+  readonly mayFound?: boolean;
+  readonly skipSmoke?: boolean;
+}
+
+interface Plan {
+  readonly situation: Situation;
+  readonly tasks: readonly Task[];
+  readonly apiFailures: readonly string[];
+}
+
+export async function probeAndPlan(session: Session, options: ConvergeOptions, holdsLock: boolean): Promise<Plan> {
+  const { bundle, mayFound = false, skipSmoke } = options;
+  const found = await survey(session, { holdsLock });
+  await preflight(session, found, { bundle, mayFound, triesPorts: holdsLock });
+  const situation = assess(session.spec, found, bundle);
+  const tasks = planTasks(situation).filter((task) => !skipSmoke || task.step !== smoke.name);
+  return { situation, tasks, apiFailures: found.apiFailures };
+}
+
+/** Makes the machines match the spec, and returns what that took. */
+export function converge(session: Session, options: ConvergeOptions): Promise<Task[]> {
+  return withLock(session, async (signal) => {
+    const done: Task[] = [];
+    const pass = async (): Promise<Plan> => {
+      const plan = await probeAndPlan(session, options, true);
+      await runTasks(session, plan.situation, plan.tasks, signal);
+      done.push(...plan.tasks);
+      return plan;
+    };
+    let last = await pass();
+    // That pass could only repair the machines. What the cluster itself lacks shows now that the API is back.
+    if (last.situation.state === "down") last = await pass();
+    if (last.situation.state === "down")
+      throw new KubeupError("failed", bulleted("The API does not stay up:", last.apiFailures));
+
+    if (done.length > 0 || !hasFreshKubeconfig(session.spec)) {
+      await saveKubeconfig(session.spec, session.shell(last.situation.lead, "kubeconfig"));
+    }
+    return done;
+  });
+}

@@ -1,0 +1,35 @@
+// Where things are on a node.
+
+/** Every node reaches the API servers through its own balancer on this loopback port. */
+export const BALANCER_PORT = 7443;
+export const KUBELET_PORT = 10250;
+export const ETCD_PORTS = [2379, 2380] as const;
+
+export const CLUSTER_DOMAIN = "cluster.local";
+export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
+
+/** Marks the routes of the built-in pod network in the kernel's table. No routing daemon uses the number. */
+export const ROUTE_PROTOCOL = 213;
+
+/** In the order in which they start. */
+export const UNITS = {
+  kernel: "kubeup-kernel.service",
+  balancer: "kubeup-balancer.service",
+  podNetwork: "kubeup-pod-network.service",
+  containerd: "containerd.service",
+  kubelet: "kubelet.service",
+} as const;
+
+export type Unit = (typeof UNITS)[keyof typeof UNITS];
+
+export const FIREWALLD = "firewalld.service";
+export const OTHER_RUNTIME_UNITS = ["docker.service", "crio.service", "k3s.service", "k3s-agent.service"];
+
+/** Paths whose presence the probe reports. */
+export const SIGNS = {
+  kubeletCredentials: "/etc/kubernetes/kubelet.conf",
+  pki: "/etc/kubernetes/pki/ca.crt",
+  etcdData: "/var/lib/etcd/member",
+  containerResolvConf: "/run/kubeup/pod-resolv.conf",
+  resolvedResolvConf: "/run/systemd/resolve/resolv.conf",
+} as const;

@@ -1,0 +1,16 @@
+import { z } from "zod";
+
+// What the engine writes under /etc/kubeup. Later versions must keep reading these.
+
+/** Written before anything else is changed: whose machine this is. */
+export const claimSchema = z.object({ cluster: z.string(), uid: z.string(), podCidr: z.string().optional() });
+
+/** Written once kubeadm has finished on the node: what the cluster was founded with. */
+export const membershipSchema = z.object({
+  settings: z.record(z.string(), z.string().optional()),
+  /** A bundle's image tags, where they are not kubeadm's own. */
+  imageTags: z.object({ etcd: z.string().optional(), coredns: z.string().optional() }),
+});
+
+export type Claim = z.output<typeof claimSchema>;
+export type Membership = z.output<typeof membershipSchema>;

@@ -1,0 +1,46 @@
+import type { Situation } from "./situation";
+import type { Step, Task } from "./step";
+import { awaitApi } from "./steps/await-api";
+import { awaitNodes } from "./steps/await-nodes";
+import { awaitServices } from "./steps/await-services";
+import { claim } from "./steps/claim";
+import { configure } from "./steps/configure";
+import { found } from "./steps/found";
+import { installDns } from "./steps/install-dns";
+import { installKubeProxy } from "./steps/install-kube-proxy";
+import { installPackages } from "./steps/install-packages";
+import { installPrograms } from "./steps/install-programs";
+import { joinMasters, joinMinions } from "./steps/join";
+import { labelNodes } from "./steps/label-nodes";
+import { loadImages } from "./steps/load-images";
+import { registerAgain } from "./steps/register-again";
+import { restoreControlPlane } from "./steps/restore-control-plane";
+import { smoke } from "./steps/smoke";
+import { validateControlPlane } from "./steps/validate-control-plane";
+
+/** All that a deploy can do, in order. Each step plans work only where the machines differ from the spec. */
+export const STEPS: readonly Step[] = [
+  claim,
+  installPackages,
+  installPrograms,
+  configure,
+  loadImages,
+  found,
+  restoreControlPlane,
+  awaitApi,
+  installKubeProxy,
+  joinMasters,
+  joinMinions,
+  registerAgain,
+  labelNodes,
+  awaitServices,
+  awaitNodes,
+  installDns,
+  validateControlPlane,
+  smoke,
+];
+
+export function planTasks(situation: Situation): Task[] {
+  const steps = STEPS.filter((step) => !step.needsApi || situation.state !== "down");
+  return steps.reduce<Task[]>((earlier, step) => [...earlier, ...step.plan(situation, earlier)], []);
+}

@@ -1,0 +1,33 @@
+import { changedSettings, foundingSettings } from "../../spec/edits";
+import type { Spec } from "../../spec/schema";
+import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
+import type { ProbedNode, Survey } from "../probe/survey";
+
+/** Why this cluster may not touch a machine, if it may not. */
+export function ownershipProblem({ name, facts }: ProbedNode, spec: Spec): string | undefined {
+  const { claim } = facts;
+  if (claim && claim.uid !== spec.uid) {
+    const which =
+      claim.cluster === spec.name ? `another cluster named "${claim.cluster}"` : `the cluster "${claim.cluster}"`;
+    return `${name}: it belongs to ${which} (uid ${claim.uid}). Remove it from that cluster first, or use another machine.`;
+  }
+  if (claim || !hasKubeadmTraces(facts)) return undefined;
+  return `${name}: it already runs Kubernetes, or has. If that cluster no longer needs it, run \`kubeadm reset\` on it.`;
+}
+
+/** Blank masters look the same on the first day and after all were lost, so founding takes a permission. */
+export function foundingProblems(spec: Spec, { nodes, failures }: Survey, mayFound: boolean): string[] {
+  const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === spec.uid);
+  const founded = members.find((node) => node.isMaster)?.facts.membership;
+  if (founded) return changedSettings(founded.settings, foundingSettings(spec));
+  if (failures.size > 0) return [];
+  if (members.length > 0) {
+    return [
+      `no master holds the cluster, but ${members[0]?.name} has joined it. Bring a master back, or destroy the cluster and deploy it again.`,
+    ];
+  }
+  if (mayFound) return [];
+  return [
+    "no master holds the cluster. If its data is lost or was never there, start an empty one with `kubeup apply --found`.",
+  ];
+}

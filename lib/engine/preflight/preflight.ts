@@ -1,0 +1,37 @@
+import { bulleted, KubeupError } from "../../support/errors";
+import { counted } from "../../support/words";
+import type { Survey } from "../probe/survey";
+import type { Session } from "../session";
+import type { BundleFolder } from "../software/source";
+import { hostnameProblems, machineProblems } from "./machine";
+import { foundingProblems, ownershipProblem } from "./ownership";
+import { reachabilityProblems } from "./reachability";
+
+export interface PreflightOptions {
+  readonly bundle?: BundleFolder;
+  readonly mayFound: boolean;
+  /** Off for a dry run, which must not hold ports that another run is about to use. */
+  readonly triesPorts: boolean;
+}
+
+/** Throws every reason not to go on, at once. */
+export function preflight(session: Session, survey: Survey, options: PreflightOptions): Promise<void> {
+  return session.timed("preflight", "Check the machines", async () => {
+    const { spec } = session;
+    const ours = survey.nodes.filter((node) => !ownershipProblem(node, spec));
+    const addressable = ours.filter(
+      ({ facts, address }) => facts.hasSystemd && facts.interfaces.some((found) => found.address === address),
+    );
+    const failures = [...survey.failures.values()];
+    const problems = [
+      ...failures.map((failure) => failure.message),
+      ...survey.nodes.flatMap((node) => ownershipProblem(node, spec) ?? machineProblems(node, spec, options.bundle)),
+      ...hostnameProblems(ours),
+      ...foundingProblems(spec, survey, options.mayFound),
+      ...(options.triesPorts ? await reachabilityProblems(session, addressable) : []),
+    ];
+    if (problems.length === 0) return;
+    const heading = `Preflight found ${counted(problems.length, "problem")}. Nothing was changed.`;
+    throw new KubeupError(failures[0]?.kind ?? "refused", bulleted(heading, problems));
+  });
+}

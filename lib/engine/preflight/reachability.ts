@@ -1,0 +1,92 @@
+import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
+import type { ProbedNode } from "../probe/survey";
+import type { Session } from "../session";
+import { portsOf, type PortUse } from "./ports";
+
+/** How many new minions listen at once. Each holds a connection meanwhile. */
+const BATCH = 32;
+
+const isNew = (node: ProbedNode): boolean => !node.facts.membership;
+
+/** The ports on which a test listener stands in for what has yet to run. */
+function standInPorts(node: ProbedNode): number[] {
+  if (!isNew(node)) return [];
+  return portsOf(node).flatMap(({ port, from }) => (from && !node.facts.listeningPorts.includes(port) ? [port] : []));
+}
+
+function portsBetween(source: ProbedNode, target: ProbedNode): PortUse[] {
+  if (source === target || !(isNew(source) || isNew(target))) return [];
+  // A member's own service may be down, or a half-joined one about to stop. Neither says anything of the network.
+  const listening = [
+    ...standInPorts(target),
+    ...(isNew(target) && hasKubeadmTraces(target.facts) ? [] : target.facts.listeningPorts),
+  ];
+  return portsOf(target).filter(
+    ({ port, from }) => listening.includes(port) && (from === "nodes" || (from === "masters" && source.isMaster)),
+  );
+}
+
+async function whileListening<T>(session: Session, nodes: readonly ProbedNode[], work: () => Promise<T>): Promise<T> {
+  const listeners = await Promise.allSettled(
+    nodes
+      .filter((node) => standInPorts(node).length > 0)
+      .map((node) =>
+        session
+          .shell(node, "preflight")
+          .hold("preflight/listen", { ADDRESS: node.address, PORTS: standInPorts(node).map(String) }),
+      ),
+  );
+  try {
+    for (const listener of listeners) if (listener.status === "rejected") throw listener.reason;
+    return await work();
+  } finally {
+    await Promise.all(
+      listeners.flatMap((listener) => (listener.status === "fulfilled" ? [listener.value.release()] : [])),
+    );
+  }
+}
+
+async function dial(session: Session, source: ProbedNode, targets: readonly ProbedNode[]): Promise<string[]> {
+  const complaints = new Map<string, string>();
+  for (const target of targets) {
+    const { name, address } = target;
+    for (const { port, user } of portsBetween(source, target)) {
+      complaints.set(
+        `closed ${address}:${port}`,
+        `it cannot reach ${name} at ${address}:${port}, the port of ${user}. Check the firewalls between them.`,
+      );
+    }
+    if (session.spec.network.podNetwork === "routed" && isNew(source) && source !== target) {
+      complaints.set(
+        `routed ${address}`,
+        `a router lies between it and ${name}, and the routed pod network needs all nodes on one subnet. Choose another podNetwork.`,
+      );
+    }
+  }
+  if (complaints.size === 0) return [];
+  const subjects = (kind: string): string[] =>
+    [...complaints.keys()].flatMap((key) => (key.startsWith(kind) ? [key.slice(kind.length)] : []));
+  const output = await session
+    .shell(source, "preflight")
+    .run("preflight/dial", { TARGETS: subjects("closed "), NEIGHBOURS: subjects("routed ") });
+  return [...complaints]
+    .filter(([key]) => output.split("\n").includes(key))
+    .map(([, complaint]) => `${source.name}: ${complaint}`);
+}
+
+/** Tries each connection that a new node will make or take. */
+export async function reachabilityProblems(session: Session, nodes: readonly ProbedNode[]): Promise<string[]> {
+  const masters = nodes.filter((node) => node.isMaster);
+  const newMinions = nodes.filter((node) => !node.isMaster && isNew(node));
+  const dialFrom = async (sources: readonly ProbedNode[], targets: readonly ProbedNode[]): Promise<string[]> =>
+    (await session.inParallel(sources, (source) => dial(session, source, targets))).flat();
+  const toMinions = async (): Promise<string[]> => {
+    const problems: string[] = [];
+    for (let first = 0; first < newMinions.length; first += BATCH) {
+      const batch = newMinions.slice(first, first + BATCH);
+      problems.push(...(await whileListening(session, batch, () => dialFrom(masters, batch))));
+    }
+    return problems;
+  };
+  return (await Promise.all([whileListening(session, masters, () => dialFrom(nodes, masters)), toMinions()])).flat();
+}

@@ -1,0 +1,54 @@
+#!/bin/bash
+# Prints what the planner needs to know of this node, one "name value" a line. It changes nothing.
+set +e +o pipefail
+shopt -s nullglob
+
+if $AWAIT_CHANGES && [[ -e /run/kubeup-changes.lock ]]; then
+  flock --wait 600 /run/kubeup-changes.lock true || fail "An earlier run is still changing this node."
+fi
+
+each() { sed "s/^/$1 /"; }
+content() { if [[ -s $2 ]]; then echo "$1 $(<"$2")"; fi; }
+
+content claim /etc/kubeup/claim.json
+content membership /etc/kubeup/membership.json
+
+# shellcheck source=/dev/null
+(source /etc/os-release && echo "os ${ID:-unknown}")
+echo "architecture $(uname -m)"
+echo "kernel $(uname -r)"
+echo "hostname $HOSTNAME"
+echo "cpus $(nproc)"
+echo "cgroups $(stat -f -c %T /sys/fs/cgroup)"
+awk '/^MemTotal/ { print "memoryKiB", $2 } /^SwapTotal/ { print "swapKiB", $2 }' /proc/meminfo
+df -Pk /var/lib /usr/local | awk 'NR > 1 { print "freeKiB", $4 }'
+[[ -d /run/systemd/system ]] && echo "systemd yes"
+systemd-detect-virt --quiet --container 2>/dev/null && echo "container yes"
+[[ $(cat /sys/fs/selinux/enforce 2>/dev/null) ]] && echo "selinux yes"
+
+for command in "${COMMANDS[@]}"; do type -P "$command" >/dev/null && echo "command $command"; done
+for path in "${PATHS[@]}"; do [[ -e $path ]] && echo "path $path"; done
+awk '$1 == "nameserver" { print "nameserver", $2 }' /etc/resolv.conf
+ss -Hltn | awk '{ sub(/.*:/, "", $4); print "port", $4 }'
+ip -4 -oneline address show | while read -r _ interface _ address _; do
+  echo "address $address $interface $(<"/sys/class/net/$interface/mtu")"
+done
+ip -4 route show proto "$ROUTE_PROTOCOL" | awk '{ print "route", $1 }'
+systemctl show --property=Id,ActiveState,UnitFileState "${UNITS[@]}" |
+  awk -v RS= '{ gsub(/\n/, " "); print "unit", $0 }'
+
+for pending in /var/lib/kubeup/pending/*; do echo "pending ${pending##*/}"; done
+for mark in /var/lib/kubeup/programs/*; do
+  mapfile -t lines <"$mark"
+  ls "${lines[@]:1}" &>/dev/null && echo "program ${mark##*/} ${lines[0]}"
+done
+if [[ -s /var/lib/kubeup/files ]]; then
+  mapfile -t files </var/lib/kubeup/files
+  stat -c 'mode %a %n' "${files[@]}" 2>/dev/null
+  sha256sum --zero "${files[@]}" 2>/dev/null | tr '\0' '\n' | each digest
+fi
+if [[ -s /var/lib/kubeup/control-plane ]]; then
+  sha256sum --check --quiet /var/lib/kubeup/control-plane 2>/dev/null | cut -d: -f1 | each altered
+fi
+[[ -S /run/containerd/containerd.sock ]] && timeout 10 ctr -n k8s.io images list --quiet 2>/dev/null | each image
+exit 0

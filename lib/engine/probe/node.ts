@@ -1,0 +1,129 @@
+import type { z } from "zod";
+import { KubeupError } from "../../support/errors";
+import { FIREWALLD, OTHER_RUNTIME_UNITS, ROUTE_PROTOCOL, SIGNS, UNITS } from "../layout";
+import { type Claim, claimSchema, type Membership, membershipSchema } from "../marks";
+import { PACKAGES_BY_COMMAND } from "../software/packages";
+import type { Shell } from "../transport/shell";
+
+export interface Interface {
+  readonly name: string;
+  readonly address: string;
+  readonly prefix: number;
+  readonly mtu: number;
+}
+
+/** A machine as the probe found it. */
+export interface NodeFacts {
+  readonly claim?: Claim;
+  readonly membership?: Membership;
+  readonly os: string;
+  /** In Go's words where Kubernetes runs on it, else in uname's. */
+  readonly architecture: string;
+  readonly kernel: string;
+  readonly hostname: string;
+  readonly cpus: number;
+  readonly memoryMiB: number;
+  readonly freeDiskMiB: number;
+  readonly hasSwap: boolean;
+  readonly hasSystemd: boolean;
+  readonly hasSelinux: boolean;
+  readonly hasCgroupV2: boolean;
+  readonly isContainer: boolean;
+  readonly commands: readonly string[];
+  /** Those of `SIGNS` that exist. */
+  readonly paths: readonly string[];
+  readonly nameservers: readonly string[];
+  readonly listeningPorts: readonly number[];
+  readonly interfaces: readonly Interface[];
+  readonly podRouteCount: number;
+  readonly activeUnits: readonly string[];
+  readonly enabledUnits: readonly string[];
+  /** Units that have yet to read a file that was written for them. */
+  readonly pendingUnits: readonly string[];
+  /** The version of each program that the engine installed and that is still whole. */
+  readonly programs: Readonly<Record<string, string>>;
+  /** The files that the engine manages and that exist. */
+  readonly files: Readonly<Record<string, { readonly sha256: string; readonly mode: string }>>;
+  /** The control plane's manifests, and the configuration behind them, that changed since kubeadm last wrote them. */
+  readonly alteredControlPlane: readonly string[];
+  readonly images: readonly string[];
+}
+
+const ARCHITECTURES: Readonly<Record<string, string>> = { x86_64: "amd64", aarch64: "arm64" };
+
+function splitFirstWord(line: string): [string, string] {
+  const [, word = "", rest = ""] = /^(\S*) *(.*)$/.exec(line) ?? [];
+  return [word, rest];
+}
+
+function parseMark<Mark>(node: string, name: string, schema: z.ZodType<Mark>, text: string): Mark | undefined {
+  try {
+    return text === "" ? undefined : schema.parse(JSON.parse(text));
+  } catch {
+    throw new KubeupError(
+      "refused",
+      `${node}: /etc/kubeup/${name}.json is damaged. Restore it, or replace the machine.`,
+    );
+  }
+}
+
+export function parseNodeFacts(node: string, output: string): NodeFacts {
+  const found = new Map<string, string[]>();
+  for (const [name, value] of output.split("\n").map(splitFirstWord)) {
+    if (!found.get(name)?.push(value)) found.set(name, [value]);
+  }
+  const all = (name: string): string[] => found.get(name) ?? [];
+  const one = (name: string): string => all(name)[0] ?? "";
+  const unitsWith = (state: RegExp): string[] =>
+    all("unit").flatMap((line) => (state.test(line) ? (/\bId=(\S+)/.exec(line)?.[1] ?? []) : []));
+  const modes = new Map(all("mode").map((line) => splitFirstWord(line).reverse() as [string, string]));
+  return {
+    claim: parseMark(node, "claim", claimSchema, one("claim")),
+    membership: parseMark(node, "membership", membershipSchema, one("membership")),
+    os: one("os"),
+    architecture: ARCHITECTURES[one("architecture")] ?? one("architecture"),
+    kernel: one("kernel"),
+    hostname: one("hostname"),
+    cpus: Number(one("cpus")),
+    memoryMiB: Math.floor(Number(one("memoryKiB")) / 1024),
+    freeDiskMiB: Math.floor(Math.min(...all("freeKiB").map(Number)) / 1024),
+    hasSwap: Number(one("swapKiB")) > 0,
+    hasSystemd: found.has("systemd"),
+    hasSelinux: found.has("selinux"),
+    hasCgroupV2: one("cgroups") === "cgroup2fs",
+    isContainer: found.has("container"),
+    commands: all("command"),
+    paths: all("path"),
+    nameservers: all("nameserver"),
+    listeningPorts: all("port").map(Number),
+    interfaces: all("address").map((line) => {
+      const [range = "", name = "", mtu] = line.split(" ");
+      const [address = "", prefix = 32] = range.split("/");
+      return { name, address, prefix: Number(prefix), mtu: Number(mtu) };
+    }),
+    podRouteCount: all("route").length,
+    activeUnits: unitsWith(/ActiveState=(active|reloading)\b/),
+    enabledUnits: unitsWith(/UnitFileState=enabled\b/),
+    pendingUnits: all("pending"),
+    programs: Object.fromEntries(all("program").map(splitFirstWord)),
+    files: Object.fromEntries(
+      all("digest")
+        .map(splitFirstWord)
+        .map(([sha256, path]) => [path, { sha256, mode: modes.get(path) ?? "" }]),
+    ),
+    alteredControlPlane: all("altered"),
+    images: all("image"),
+  };
+}
+
+/** @param awaitChanges first lets a killed run's scripts finish; only for the holder of the cluster's lock */
+export async function probeNode(shell: Shell, awaitChanges: boolean): Promise<NodeFacts> {
+  const values = {
+    AWAIT_CHANGES: awaitChanges,
+    COMMANDS: [...Object.keys(PACKAGES_BY_COMMAND), "ip", "containerd"],
+    PATHS: Object.values(SIGNS),
+    UNITS: [...Object.values(UNITS), ...OTHER_RUNTIME_UNITS, FIREWALLD],
+    ROUTE_PROTOCOL,
+  };
+  return parseNodeFacts(shell.node.name, await shell.run("probe/node", values, { answers: true }));
+}

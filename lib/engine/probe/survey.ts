@@ -1,0 +1,55 @@
+import type { Node } from "../../spec/nodes";
+import { KubeupError } from "../../support/errors";
+import type { Session } from "../session";
+import { type ClusterFacts, probeCluster } from "./cluster";
+import { type NodeFacts, probeNode } from "./node";
+
+export interface ProbedNode extends Node {
+  readonly facts: NodeFacts;
+}
+
+/** All that could be learnt of a cluster. */
+export interface Survey {
+  readonly nodes: readonly ProbedNode[];
+  /** Why each of the other nodes could not be probed. */
+  readonly failures: ReadonlyMap<string, KubeupError>;
+  /** Absent before the cluster is founded, and while its API is down. */
+  readonly cluster?: ClusterFacts;
+  /** What each master that should have answered for the cluster said. */
+  readonly apiFailures: readonly string[];
+}
+
+export interface SurveyOptions {
+  readonly nodes?: readonly Node[];
+  readonly holdsLock?: boolean;
+}
+
+function expected(error: unknown): KubeupError {
+  if (error instanceof KubeupError) return error;
+  throw error;
+}
+
+export function survey(session: Session, options: SurveyOptions = {}): Promise<Survey> {
+  return session.timed("probe", "Probe the machines", async () => {
+    const failures = new Map<string, KubeupError>();
+    const probed = await session.inParallel(options.nodes ?? session.nodes, async (node) => {
+      try {
+        return [{ ...node, facts: await probeNode(session.shell(node, "probe"), options.holdsLock ?? false) }];
+      } catch (error) {
+        failures.set(node.name, expected(error));
+        return [];
+      }
+    });
+    const nodes = probed.flat();
+    const apiFailures: string[] = [];
+    for (const node of nodes) {
+      if (!node.isMaster || !node.facts.membership || node.facts.claim?.uid !== session.spec.uid) continue;
+      try {
+        return { nodes, failures, apiFailures, cluster: await probeCluster(session.shell(node, "probe")) };
+      } catch (error) {
+        apiFailures.push(expected(error).message);
+      }
+    }
+    return { nodes, failures, apiFailures };
+  });
+}

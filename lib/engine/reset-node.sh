@@ -1,0 +1,24 @@
+#!/bin/bash
+# Removes all that the engine put on this machine, but for the distribution's packages.
+begin_change
+shopt -s nullglob
+
+for unit in "${UNITS[@]}"; do systemctl disable --quiet --now "$unit" 2>/dev/null || true; done
+# Containers outlive containerd, and kubeadm stops only those that a running containerd lists.
+systemctl stop 'kubepods*.slice' || true
+systemctl kill --signal=KILL containerd.service 2>/dev/null || true
+awk '$2 ~ "^/(run/containerd|var/lib/kubelet/|run/netns/cni-)" { print $2 }' /proc/mounts | sort --reverse |
+  xargs --no-run-if-empty --delimiter='\n' umount --lazy
+
+ip -4 route flush proto "$ROUTE_PROTOCOL" || true
+for table in "ip kubeup" "ip kube-proxy" "ip6 kube-proxy"; do nft delete table "$table" 2>/dev/null || true; done
+
+for mark in /var/lib/kubeup/programs/*; do tail -n +2 "$mark" | xargs --delimiter='\n' rm -f; done
+if [[ -f /var/lib/kubeup/files ]]; then xargs --delimiter='\n' rm -f </var/lib/kubeup/files; fi
+# Any of these may be a disk of its own, so they are emptied and then removed if they can be.
+for directory in /etc/kubernetes /var/lib/{kubelet,containerd,etcd,kubeup} /var/log/{pods,containers} /run/containerd; do
+  if [[ -d $directory ]]; then find "$directory" -xdev -mindepth 1 -delete && { rmdir "$directory" 2>/dev/null || true; }; fi
+done
+systemctl daemon-reload
+# The claim goes last, so that a reset that stops halfway can be repeated.
+rm -rf /etc/kubeup

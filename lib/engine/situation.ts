@@ -1,0 +1,89 @@
+import { Cidr } from "../spec/cidr";
+import { NODE_POD_PREFIX } from "../spec/constants";
+import { foundingSettings } from "../spec/edits";
+import type { Spec } from "../spec/schema";
+import { KubeupError } from "../support/errors";
+import type { Membership } from "./marks";
+import type { ClusterFacts } from "./probe/cluster";
+import type { ProbedNode, Survey } from "./probe/survey";
+import type { BundleFolder } from "./software/source";
+
+export interface PlannedNode extends ProbedNode {
+  /** Set where the engine routes pod traffic itself. */
+  readonly podCidr?: string;
+  /** Whether kubeadm has to run on it. */
+  readonly isNew: boolean;
+}
+
+/** What the steps plan from: the spec, the survey, and the decisions that several steps share. */
+export interface Situation {
+  readonly spec: Spec;
+  readonly bundle?: BundleFolder;
+  readonly nodes: readonly PlannedNode[];
+  readonly masters: readonly PlannedNode[];
+  /** The master that speaks for the cluster, or will once it has founded it. */
+  readonly lead: PlannedNode;
+  /** `down` means that it was founded and no master answers for it. */
+  readonly state: "blank" | "down" | "running";
+  readonly cluster?: ClusterFacts;
+  readonly membership: Membership;
+}
+
+/** A node keeps the range that it was given. New ones take the lowest that are free. */
+function assignPodCidrs(spec: Spec, { nodes, cluster }: Survey): Map<string, string> {
+  const assigned = new Map<string, string>();
+  if (spec.network.podNetwork !== "routed") return assigned;
+  const range = Cidr.parse(spec.network.podCidr);
+  for (const { name, facts } of nodes) {
+    const claimed = facts.claim?.podCidr;
+    // The pod range may still be corrected while no deploy has got as far as kubeadm.
+    if (claimed && range.overlaps(Cidr.parse(claimed))) assigned.set(name, claimed);
+  }
+  const names = new Set(nodes.map((node) => node.name));
+  const others = [...(cluster?.nodes.values() ?? [])].filter((object) => !names.has(object.metadata.name));
+  const taken = new Set([...assigned.values(), ...others.map((object) => object.spec.podCIDR)]);
+  let index = 0;
+  for (const { name } of nodes.filter((node) => !assigned.has(node.name))) {
+    while (taken.has(range.subnet(NODE_POD_PREFIX, index).toString())) index++;
+    if (index >= range.subnetCount(NODE_POD_PREFIX)) {
+      throw new KubeupError(
+        "refused",
+        `podCidr ${range.toString()} has no range left for ${name}. Delete the Nodes that are gone.`,
+      );
+    }
+    assigned.set(name, range.subnet(NODE_POD_PREFIX, index++).toString());
+  }
+  return assigned;
+}
+
+function isNew(node: ProbedNode, cluster: ClusterFacts | undefined): boolean {
+  if (!node.facts.membership) return true;
+  return node.isMaster && cluster !== undefined && !cluster.etcdMembers.some((member) => member.name === node.name);
+}
+
+export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder): Situation {
+  const { cluster } = survey;
+  const podCidrs = assignPodCidrs(spec, survey);
+  const nodes = survey.nodes.map((node) => ({
+    ...node,
+    podCidr: podCidrs.get(node.name),
+    isNew: isNew(node, cluster),
+  }));
+  const masters = nodes.filter((node) => node.isMaster);
+  const lead = masters.find((node) => (cluster ? node.name === cluster.master : !node.isNew)) ?? masters[0];
+  if (!lead) throw new Error("A survey without a master cannot be assessed");
+  const { membership } = lead.facts;
+  return {
+    spec,
+    bundle,
+    nodes,
+    masters,
+    lead,
+    cluster,
+    state: cluster ? "running" : membership ? "down" : "blank",
+    membership: membership ?? {
+      settings: foundingSettings(spec),
+      imageTags: bundle ? { etcd: bundle.etcdVersion, coredns: `v${bundle.corednsVersion}` } : {},
+    },
+  };
+}

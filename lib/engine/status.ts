@@ -1,0 +1,42 @@
+import { isReady } from "./cluster/objects";
+import { survey } from "./probe/survey";
+import type { Session } from "./session";
+
+export interface NodeStatus {
+  readonly name: string;
+  readonly status: "Ready" | "NotReady" | "NotJoined" | "Unknown";
+  readonly roles: readonly string[];
+  readonly version: string | null;
+  readonly address: string;
+  readonly externalAddress: string | null;
+  readonly reachable: boolean;
+}
+
+export interface ClusterStatus {
+  readonly name: string;
+  readonly provider: string;
+  readonly apiEndpoint: string;
+  readonly nodes: readonly NodeStatus[];
+  /** Whatever could not be reached. */
+  readonly problems: readonly string[];
+}
+
+export async function clusterStatus(session: Session): Promise<ClusterStatus> {
+  const { spec } = session;
+  const { cluster, failures, apiFailures } = await survey(session);
+  const nodes = session.nodes.map(({ name, roles, address, externalAddress }): NodeStatus => {
+    const object = cluster?.nodes.get(name);
+    const absent = cluster ? "NotJoined" : "Unknown";
+    return {
+      name,
+      status: object ? (isReady(object) ? "Ready" : "NotReady") : absent,
+      roles,
+      version: object?.status.nodeInfo?.kubeletVersion ?? null,
+      address,
+      externalAddress: externalAddress ?? null,
+      reachable: !failures.has(name),
+    };
+  });
+  const problems = [...[...failures.values()].map((failure) => failure.message), ...apiFailures];
+  return { name: spec.name, provider: spec.provider.name, apiEndpoint: spec.apiEndpoint, nodes, problems };
+}

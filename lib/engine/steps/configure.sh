@@ -1,0 +1,23 @@
+#!/bin/bash
+# Writes and deletes files, then has each unit run with what it should read.
+begin_change
+
+# Noted before the files change, so that an interrupted run still owes the restart.
+pending=/var/lib/kubeup/pending
+mkdir -p $pending
+for unit in "${STALE_UNITS[@]}"; do touch "$pending/$unit"; done
+
+rm -f "${OBSOLETE[@]}"
+printf '%s\n' "${MANAGED[@]}" | write_file /var/lib/kubeup/files
+for index in "${!PATHS[@]}"; do
+  base64 --decode <<<"${CONTENTS[index]}" | write_file "${PATHS[index]}" "${MODES[index]}"
+done
+
+systemctl enable --quiet --no-reload "${UNITS[@]}"
+systemctl daemon-reload
+for unit in "${UNITS[@]}"; do
+  action=start
+  if [[ -e $pending/$unit ]]; then action=reload-or-restart; fi
+  systemctl "$action" "$unit" || fail "$(journalctl --unit "$unit" --lines 12 --no-pager --output cat)"$'\n'"$unit did not start."
+  rm -f "$pending/$unit"
+done

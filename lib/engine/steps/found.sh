@@ -1,0 +1,22 @@
+#!/bin/bash
+begin_change
+pki=/etc/kubernetes/pki
+
+write_file $pki/encryption.json 600 <<JSON
+{
+  "apiVersion": "apiserver.config.k8s.io/v1",
+  "kind": "EncryptionConfiguration",
+  "resources": [{
+    "resources": ["secrets"],
+    "providers": [{"secretbox": {"keys": [{"name": "key1", "secret": "$(openssl rand -base64 32)"}]}}]
+  }]
+}
+JSON
+
+# The certificates' keys are elliptic. This one is RSA, since not all who verify service account tokens accept others.
+openssl genrsa -traditional 2048 | write_file $pki/sa.key 600
+openssl pkey -in $pki/sa.key -pubout | write_file $pki/sa.pub
+
+kubeadm init --config "$CONFIG" --skip-token-print --skip-phases=addon,show-join-command
+record_control_plane
+write_file /etc/kubeup/membership.json <<<"$MEMBERSHIP"

@@ -1,0 +1,17 @@
+import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
+import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { nodeStep } from "../step";
+
+export const found = nodeStep({
+  name: "found",
+  title: "Make the PKI and start the first master",
+  plan(node, { state, lead }) {
+    if (state !== "blank" || node !== lead) return undefined;
+    const isRetry = hasKubeadmTraces(node.facts);
+    return { reason: isRetry ? "an earlier try did not finish" : "a new cluster", isRetry };
+  },
+  async run({ isRetry }, { shell, situation }) {
+    if (isRetry) await undoKubeadm(shell);
+    await shell.run("steps/found", { CONFIG: KUBEADM_CONFIG, MEMBERSHIP: JSON.stringify(situation.membership) });
+  },
+});

@@ -1,0 +1,2 @@
+#!/bin/bash
+kubeadm init phase addon coredns --config "$CONFIG" --print-manifest

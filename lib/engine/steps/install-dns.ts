@@ -1,0 +1,42 @@
+import { sha256 } from "../../support/digest";
+import { waitUntilSettled } from "../../support/wait";
+import type { Kubectl } from "../cluster/kubectl";
+import { isReady, type PodObject, podTrouble } from "../cluster/objects";
+import { writeRecord } from "../cluster/record";
+import { dnsObjects } from "../config/dns";
+import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { clusterStep } from "../step";
+import { awaitNodes } from "./await-nodes";
+import { installKubeProxy } from "./install-kube-proxy";
+
+const SECONDS = 300;
+
+async function unreadyPods(kubectl: Kubectl): Promise<string[]> {
+  const pods = await kubectl.list<PodObject>("pods", "--selector=k8s-app=kube-dns");
+  return pods.length === 0 ? ["CoreDNS has no pod"] : pods.filter((pod) => !isReady(pod)).map(podTrouble);
+}
+
+export const installDns = clusterStep({
+  name: "install-dns",
+  title: "Set up the cluster's DNS",
+  // Once the nodes are Ready the replicas spread over them.
+  after: [installKubeProxy, awaitNodes],
+  needsApi: true,
+  plan({ spec, cluster, membership }) {
+    const recorded = cluster?.record.dns;
+    if (spec.network.dns === "none") return recorded ? { reason: "remove CoreDNS", digest: "" } : undefined;
+    const digest = sha256(JSON.stringify([spec.kubernetesVersion, membership.imageTags.coredns]));
+    return recorded === digest && cluster?.workloads.includes("Deployment/coredns")
+      ? undefined
+      : { reason: "install CoreDNS", digest };
+  },
+  async run({ digest }, { shell, kubectl, situation }) {
+    const { dns, podNetwork } = situation.spec.network;
+    const manifest = await shell.run("steps/install-dns", { CONFIG: KUBEADM_CONFIG }, { answers: true });
+    const objects = dnsObjects(manifest, situation.membership.imageTags.coredns);
+    if (dns === "none") await kubectl.send(["delete", "--ignore-not-found"], objects);
+    else await kubectl.apply(objects);
+    if (dns !== "none" && podNetwork !== "none") await waitUntilSettled(SECONDS, () => unreadyPods(kubectl));
+    await writeRecord(kubectl, "dns", digest);
+  },
+});

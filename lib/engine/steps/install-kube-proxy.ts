@@ -1,0 +1,25 @@
+import { sha256 } from "../../support/digest";
+import { writeRecord } from "../cluster/record";
+import { KUBEADM_CONFIG, kubeProxyConfiguration } from "../config/kubeadm";
+import { clusterStep } from "../step";
+import { configure } from "./configure";
+import { found } from "./found";
+import { restoreControlPlane } from "./restore-control-plane";
+
+export const installKubeProxy = clusterStep({
+  name: "install-kube-proxy",
+  title: "Install kube-proxy",
+  after: [configure, found, restoreControlPlane],
+  needsApi: true,
+  plan(situation) {
+    const { cluster, spec } = situation;
+    const digest = sha256(JSON.stringify([spec.kubernetesVersion, kubeProxyConfiguration(situation)]));
+    const exists = cluster?.workloads.includes("DaemonSet/kube-proxy") ?? false;
+    if (exists && cluster?.record["kube-proxy"] === digest) return undefined;
+    return { reason: exists ? "its settings changed" : "it is not there", exists, digest };
+  },
+  async run({ exists, digest }, { shell, kubectl }) {
+    await shell.run("steps/install-kube-proxy", { CONFIG: KUBEADM_CONFIG, RESTART: exists });
+    await writeRecord(kubectl, "kube-proxy", digest);
+  },
+});

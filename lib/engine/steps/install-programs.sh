@@ -1,0 +1,34 @@
+#!/bin/bash
+# Installs one program, from $URL or else from standard input, if it has the right checksum.
+begin_change
+
+# Beside its destination, so that it moves there in one step, and never over a running program's bytes.
+mkdir -p "$DIRECTORY"
+draft=$DIRECTORY/.kubeup-$NAME
+rm -rf "$draft"
+mkdir -p "$draft/unpacked"
+trap 'rm -rf "$draft"' EXIT
+
+download() { curl --fail --silent --show-error --location --retry 4 --connect-timeout 20 --speed-limit 1000 --speed-time 60 "$@"; }
+
+if [[ $URL ]]; then
+  if [[ ! $SHA256 ]]; then SHA256=$(download "$URL.sha256" | head -c 64) || fail "Could not download $URL.sha256"; fi
+  download --output "$draft/file" "$URL" || fail "Could not download $URL"
+  actual=$(openssl dgst -sha256 -r <"$draft/file")
+else
+  actual=$(tee "$draft/file" | openssl dgst -sha256 -r)
+fi
+[[ ${actual%% *} == "$SHA256" ]] || fail "$NAME from ${URL:-the bundle} has the checksum ${actual%% *} and should have $SHA256."
+
+if [[ $ARCHIVE_DEPTH ]]; then
+  tar --extract --no-same-owner --strip-components="$ARCHIVE_DEPTH" --file "$draft/file" --directory "$draft/unpacked"
+else
+  chmod 755 "$draft/file"
+  mv "$draft/file" "$draft/unpacked/$NAME"
+fi
+
+installed=()
+for file in "$draft"/unpacked/*; do installed+=("$DIRECTORY/${file##*/}"); done
+mv -f "$draft"/unpacked/* "$DIRECTORY"
+if type -P restorecon >/dev/null; then restorecon "${installed[@]}"; fi
+printf '%s\n' "$VERSION" "${installed[@]}" | write_file "/var/lib/kubeup/programs/$NAME"

@@ -1,0 +1,40 @@
+import { type ProgramName, PROGRAMS } from "../../spec/bundle";
+import { artifactOf } from "../software/source";
+import { nodeStep } from "../step";
+
+const BIN = "/usr/local/bin";
+
+/** The programs that come as archives, and how many leading folders to drop from each. */
+const ARCHIVES: Partial<Record<ProgramName, { readonly directory: string; readonly depth: number }>> = {
+  containerd: { directory: BIN, depth: 1 },
+  "cni-plugins": { directory: "/opt/cni/bin", depth: 0 },
+};
+
+export const installPrograms = nodeStep({
+  name: "install-programs",
+  title: "Install containerd and Kubernetes",
+  // A program that is there stays, whatever its source was, so that no change of source upgrades anything.
+  plan({ facts, isMaster }, { spec, bundle }) {
+    const programs = PROGRAMS.filter((name) => isMaster || name !== "kubectl")
+      .map((name) => ({ name, ...artifactOf(name, spec.kubernetesVersion, facts.architecture, bundle) }))
+      .filter(({ name, version }) => (facts.membership ? !facts.programs[name] : facts.programs[name] !== version));
+    if (programs.length === 0) return undefined;
+    return { reason: programs.map(({ name, version }) => `${name} ${version}`).join(", "), programs };
+  },
+  async run({ programs }, { shell }) {
+    await Promise.all(
+      programs.map((program) => {
+        const archive = ARCHIVES[program.name];
+        const values = {
+          NAME: program.name,
+          VERSION: program.version,
+          SHA256: program.sha256 ?? "",
+          URL: "url" in program ? program.url : "",
+          DIRECTORY: archive?.directory ?? BIN,
+          ARCHIVE_DEPTH: archive?.depth ?? "",
+        };
+        return shell.run("steps/install-programs", values, "file" in program ? { input: { file: program.file } } : {});
+      }),
+    );
+  },
+});

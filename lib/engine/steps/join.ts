@@ -1,0 +1,61 @@
+import { type EtcdMember, isMemberOn, removeMember } from "../cluster/etcd";
+import { sharePki } from "../cluster/share-pki";
+import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
+import { DISCOVERY_FILE, joinConfiguration } from "../config/kubeadm";
+import type { PlannedNode, Situation } from "../situation";
+import { nodeStep, type TaskContext, type Work } from "../step";
+import { found } from "./found";
+import { restoreControlPlane } from "./restore-control-plane";
+
+interface Join extends Work {
+  /** What a replaced machine, or a join that did not finish, left behind. */
+  readonly staleMembers: readonly EtcdMember[];
+  readonly hasStaleNode: boolean;
+  readonly needsUndo: boolean;
+}
+
+function planJoin(node: PlannedNode, { cluster, lead }: Situation): Join | undefined {
+  if (!node.isNew || node === lead) return undefined;
+  const staleMembers = node.isMaster ? (cluster?.etcdMembers.filter((member) => isMemberOn(node, member)) ?? []) : [];
+  const hasStaleNode = cluster?.nodes.has(node.name) ?? false;
+  const needsUndo = hasKubeadmTraces(node.facts);
+  const first = [
+    ...(staleMembers.length > 0 ? ["remove its old etcd member"] : []),
+    ...(needsUndo ? ["clear what kubeadm left on it"] : []),
+    ...(hasStaleNode ? ["delete its old Node"] : []),
+  ];
+  const reason = first.length > 0 ? `first ${first.join(", ")}` : "a new machine";
+  return { reason, inTurn: node.isMaster, staleMembers, hasStaleNode, needsUndo };
+}
+
+async function runJoin(work: Join, { node, shell, kubectl, tickets, situation }: TaskContext): Promise<void> {
+  // The member goes while it may still be running, since its vote can be needed for its own removal.
+  for (const member of work.staleMembers) await removeMember(kubectl.shell, member);
+  if (work.needsUndo) await undoKubeadm(shell);
+  if (work.hasStaleNode) await kubectl.run(["delete", "node", node.name, "--ignore-not-found"]);
+  if (node.isMaster) await sharePki(kubectl.shell, shell);
+  const { token, discovery } = await tickets.get();
+  await shell.run("steps/join", {
+    CONFIGURATION: joinConfiguration(node, token),
+    DISCOVERY: discovery,
+    DISCOVERY_FILE,
+    IS_MASTER: node.isMaster,
+    MEMBERSHIP: JSON.stringify(situation.membership),
+  });
+}
+
+const joining = { after: [found, restoreControlPlane], needsApi: true, run: runJoin };
+
+export const joinMasters = nodeStep({
+  ...joining,
+  name: "join-masters",
+  title: "Join the further masters",
+  plan: (node, situation) => (node.isMaster ? planJoin(node, situation) : undefined),
+});
+
+export const joinMinions = nodeStep({
+  ...joining,
+  name: "join-minions",
+  title: "Join the minions",
+  plan: (node, situation) => (node.isMaster ? undefined : planJoin(node, situation)),
+});

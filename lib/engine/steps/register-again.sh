@@ -1,0 +1,3 @@
+#!/bin/bash
+# A kubelet creates its Node only when it starts.
+systemctl restart kubelet.service

@@ -1,0 +1,32 @@
+import { KubeupError } from "../../support/errors";
+import { listMembers } from "../cluster/etcd";
+import { isVerified } from "../cluster/record";
+import { clusterStep } from "../step";
+import { installDns } from "./install-dns";
+import { labelNodes } from "./label-nodes";
+import { awaitNodes } from "./await-nodes";
+
+export const validateControlPlane = clusterStep({
+  name: "validate-control-plane",
+  title: "Validate the control plane",
+  after: [labelNodes, awaitNodes, installDns],
+  needsApi: true,
+  plan: ({ spec, cluster }, earlier) =>
+    earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,
+  async run(_work, { session, shell, situation }) {
+    const { masters } = situation;
+    await session.inParallel(masters, (master) =>
+      session.shell(master, "validate-control-plane").run("steps/validate-control-plane", { ADDRESS: master.address }),
+    );
+    const voters = (await listMembers(shell))
+      .filter((member) => !member.isLearner)
+      .map((member) => member.name ?? member.ID);
+    const names = masters.map((master) => master.name);
+    if (voters.sort().join() !== names.sort().join()) {
+      throw new KubeupError(
+        "failed",
+        `etcd's voting members are ${voters.join(", ")}, but the masters are ${names.join(", ")}.`,
+      );
+    }
+  },
+});

@@ -1,0 +1,54 @@
+#!/bin/bash
+# Stands before every script that the engine runs on a node.
+set -euo pipefail
+umask 022
+cd /
+export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C KUBECONFIG=/etc/kubernetes/admin.conf
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# A script that changes the node outlives a killed engine. The next run's probe waits for this lock.
+begin_change() {
+  exec 9>>/run/kubeup-changes.lock
+  flock --shared 9
+  exec > >(tee -p /dev/null) 2> >(tee -p /dev/null >&2)
+}
+
+# Usage: write_file PATH [MODE] <content. Readers see the old content or the new, never a part.
+write_file() {
+  mkdir -p "$(dirname "$1")"
+  (umask 077 && cat >"$1.new")
+  chmod "${2:-644}" "$1.new"
+  sync --data "$1.new"
+  mv -f "$1.new" "$1"
+}
+
+# Usage: wait_for SECONDS WHAT COMMAND...
+wait_for() {
+  local deadline=$((SECONDS + $1)) output
+  until output=$("${@:3}" 2>&1); do
+    ((SECONDS < deadline)) || fail "$output"$'\n'"Waited $1 s for $2."
+    sleep 0.2
+  done
+}
+
+# Usage: can_connect SECONDS ADDRESS PORT
+can_connect() {
+  timeout "$1" bash -c ": </dev/tcp/$2/$3"
+}
+
+# Usage: call_etcd PATH JSON
+call_etcd() {
+  local pki=/etc/kubernetes/pki/etcd
+  curl --silent --show-error --fail-with-body --max-time 10 --noproxy '*' --cacert $pki/ca.crt \
+    --cert $pki/healthcheck-client.crt --key $pki/healthcheck-client.key --data "$2" "https://127.0.0.1:2379/v3/$1"
+}
+
+# Lets the probe tell when a manifest, or the configuration that it was made from, has changed.
+record_control_plane() {
+  sha256sum /etc/kubeup/kubeadm.yaml /etc/kubernetes/manifests/{etcd,kube-{apiserver,controller-manager,scheduler}}.yaml |
+    write_file /var/lib/kubeup/control-plane
+}

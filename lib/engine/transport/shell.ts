@@ -1,0 +1,97 @@
+import { createReadStream } from "node:fs";
+import type { Node } from "../../spec/nodes";
+import { KubeupError, lastLines } from "../../support/errors";
+import { type Outcome, outcomeOf } from "../../support/process";
+import type { Fleet } from "./fleet";
+import { commandFor, renderScript, type Values } from "./script";
+
+const DEFAULT_SECONDS = 900;
+const SSH_FAILED = 255;
+
+export interface ScriptOptions {
+  /** What the script reads on its standard input. */
+  readonly input?: string | { readonly file: string };
+  /** Standard output is an answer, which may be large or secret, so it stays out of logs and messages. */
+  readonly answers?: boolean;
+  readonly seconds?: number;
+}
+
+/** A script that keeps running until it is released, or until the engine is gone. */
+export interface Held {
+  readonly firstLine: string;
+  readonly ended: Promise<unknown>;
+  release(): Promise<void>;
+}
+
+/** Runs the engine's scripts as root on one node. */
+export class Shell {
+  constructor(
+    private readonly fleet: Fleet,
+    readonly node: Node,
+    private readonly log: (line: string) => void,
+  ) {}
+
+  /** Returns the script's standard output. */
+  run(name: string, values: Values = {}, options: ScriptOptions = {}): Promise<string> {
+    const { input, answers = false, seconds = DEFAULT_SECONDS } = options;
+    const script = renderScript(name, values);
+    return this.fleet.session(this.node, commandFor(script), async (child) => {
+      let interruption: string | undefined;
+      const interrupt = (reason: string): void => {
+        interruption = reason;
+        child.kill();
+        // The shared connection holds these pipes for as long as the remote script runs.
+        for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+      };
+      const timer = setTimeout(() => interrupt(`Stopped waiting after ${seconds} s.`), seconds * 1000);
+      child.stdin.write(script);
+      if (typeof input === "object") {
+        createReadStream(input.file, { highWaterMark: 1 << 20 })
+          .on("error", (error) => interrupt(error.message))
+          .pipe(child.stdin);
+      } else child.stdin.end(input);
+
+      const outcome = await outcomeOf(child, (line, stream) => {
+        if (stream === "stderr" || !answers) this.log(line);
+      }).finally(() => clearTimeout(timer));
+      if (outcome.code === 0 && interruption === undefined) return outcome.stdout;
+      throw this.failure({ ...outcome, stdout: answers ? "" : outcome.stdout }, interruption);
+    });
+  }
+
+  /** Starts a script that prints one line, and then reads heartbeats until its input ends or falls silent. */
+  hold(name: string, values: Values): Promise<Held> {
+    const script = renderScript(name, values);
+    return new Promise((resolve, reject) => {
+      const ended: Promise<void> = this.fleet
+        .session(this.node, commandFor(script), async (child) => {
+          child.stdin.write(script);
+          const heartbeat = setInterval(() => child.stdin.write("\n"), 10_000);
+          const release = (): Promise<void> => {
+            child.stdin.end();
+            return ended;
+          };
+          const outcome = await outcomeOf(child, (firstLine, stream) => {
+            if (stream === "stdout") resolve({ firstLine, ended, release });
+          }).finally(() => clearInterval(heartbeat));
+          throw this.failure(outcome);
+        })
+        .catch(reject);
+    });
+  }
+
+  private failure({ code, stdout, stderr }: Outcome, interruption?: string): KubeupError {
+    const { name, ssh } = this.node;
+    if (/^sudo: .*(password|terminal) is required|not in the sudoers|exec: sudo: not found/m.test(stderr)) {
+      const user = ssh.user ?? "the SSH user";
+      return new KubeupError(
+        "input",
+        `${name}: ${user} cannot use sudo without a password (${lastLines(stderr, 1)}). Allow that with NOPASSWD, or log in as root.`,
+      );
+    }
+    const output = lastLines([stdout.trim(), stderr.trim(), interruption].filter(Boolean).join("\n"));
+    if (code === SSH_FAILED && !interruption)
+      return new KubeupError("unreachable", `${name}: the SSH connection broke. ${output}`);
+    return new KubeupError("failed", `${name}: ${output || `exit code ${code}`}`);
+  }
+}
