@@ -1,6 +1,9 @@
 import { bulleted, KubeupError } from "../support/errors";
+import { Kubectl } from "./cluster/kubectl";
 import { withLock } from "./cluster/lock";
+import { withdrawVerification } from "./cluster/record";
 import { hasFreshKubeconfig, saveKubeconfig } from "./kubeconfig";
+import { findLead } from "./lead";
 import { planTasks } from "./plan";
 import { preflight } from "./preflight/preflight";
 import { survey } from "./probe/survey";
@@ -39,13 +42,20 @@ export function converge(session: Session, options: ConvergeOptions): Promise<Ta
     const done: Task[] = [];
     const pass = async (): Promise<Plan> => {
       const plan = await probeAndPlan(session, options, true);
+      const { cluster, lead } = plan.situation;
+      if (plan.tasks.length > 0 && cluster?.record.smoke) {
+        await withdrawVerification(new Kubectl(session.shell(lead, smoke.name)));
+      }
       await runTasks(session, plan.situation, plan.tasks, signal);
       done.push(...plan.tasks);
       return plan;
     };
     let last = await pass();
-    // That pass could only repair the machines. What the cluster itself lacks shows now that the API is back.
-    if (last.situation.state === "down") last = await pass();
+    if (last.situation.state === "down") {
+      // That pass could only repair the machines. What the cluster itself lacks shows now that the API is back.
+      await withdrawVerification(new Kubectl(await findLead(session, smoke.name)));
+      last = await pass();
+    }
     if (last.situation.state === "down")
       throw new KubeupError("failed", bulleted("The API does not stay up:", last.apiFailures));
 

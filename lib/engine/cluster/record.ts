@@ -17,6 +17,11 @@ export function specDigest(spec: Spec): string {
   return sha256(JSON.stringify(spec));
 }
 
+/** Comes before a change, or a run that then fails would be forgotten by the next, which has nothing left to change. */
+export function withdrawVerification(kubectl: Kubectl): Promise<void> {
+  return writeRecord(kubectl, "smoke", "");
+}
+
 /** Whether the smoke test last passed with this spec. */
 export function isVerified(spec: Spec, record: ClusterRecord | undefined): boolean {
   return record?.smoke === specDigest(spec);

@@ -9,12 +9,10 @@ export const smoke = clusterStep({
   after: [validateControlPlane],
   needsApi: true,
   plan({ spec, cluster }, earlier) {
-    if (!isVerified(spec, cluster?.record)) return { reason: "it has not passed with this spec", withdraw: false };
-    return earlier.length > 0 ? { reason: "after a change", withdraw: true } : undefined;
+    if (!isVerified(spec, cluster?.record)) return { reason: "it has not passed with this spec" };
+    return earlier.length > 0 ? { reason: "after a change" } : undefined;
   },
-  async run({ withdraw }, { session, kubectl }) {
-    // Or a failure now would be forgotten by the next run, which has nothing left to change.
-    if (withdraw) await writeRecord(kubectl, "smoke", "");
+  async run(_work, { session, kubectl }) {
     session.notice(await smokeTest(session, kubectl));
     await writeRecord(kubectl, "smoke", specDigest(session.spec));
   },
