@@ -31,3 +31,19 @@ export function foundingProblems(spec: Spec, { nodes, failures }: Survey, mayFou
     "no master holds the cluster. If its data is lost or was never there, start an empty one with `kubeup apply --found`.",
   ];
 }
+
+/**
+ * A master that etcd does not list is wiped and joined again. But a first master that has lost its data starts an empty
+ * etcd which lists only itself, and believing that one would wipe every real copy.
+ */
+export function etcdProblems({ nodes, cluster }: Survey): string[] {
+  if (!cluster) return [];
+  const joined = nodes.filter((node) => node.isMaster && node.facts.membership).map((node) => node.name);
+  const unlisted = joined.filter((name) => !cluster.etcdMembers.some((member) => member.name === name));
+  if (unlisted.length * 2 < joined.length) return [];
+  return [
+    `${cluster.master}: its etcd does not list ${unlisted.join(", ")}, so it may have lost its data and started empty. ` +
+      "Find out which side holds the cluster's data. On each master of the other side, run `kubeadm reset` and delete " +
+      "/etc/kubeup/membership.json, and it will be joined again.",
+  ];
+}

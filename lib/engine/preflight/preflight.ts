@@ -4,7 +4,7 @@ import type { Survey } from "../probe/survey";
 import type { Session } from "../session";
 import type { BundleFolder } from "../software/source";
 import { hostnameProblems, machineProblems } from "./machine";
-import { foundingProblems, ownershipProblem } from "./ownership";
+import { etcdProblems, foundingProblems, ownershipProblem } from "./ownership";
 import { reachabilityProblems } from "./reachability";
 
 export interface PreflightOptions {
@@ -28,6 +28,7 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
       ...survey.nodes.flatMap((node) => ownershipProblem(node, spec) ?? machineProblems(node, spec, options.bundle)),
       ...hostnameProblems(ours),
       ...foundingProblems(spec, survey, options.mayFound),
+      ...etcdProblems(survey),
       ...(options.triesPorts ? await reachabilityProblems(session, addressable) : []),
     ];
     if (problems.length === 0) return;
