@@ -27,12 +27,16 @@ async function issue(master: Shell): Promise<JoinTicket> {
     stringData: {
       "token-id": id,
       "token-secret": secret,
-      expiration: new Date(Date.now() + LIFETIME_MINUTES * MINUTE).toISOString(),
+      expiration: "@EXPIRATION@",
       "usage-bootstrap-authentication": "true",
       "auth-extra-groups": "system:bootstrappers:kubeadm:default-node-token",
     },
   };
-  const ca = await master.run("cluster/join-tickets", {}, { input: JSON.stringify(token), answers: true });
+  const ca = await master.run(
+    "cluster/join-tickets",
+    { LIFETIME_MINUTES },
+    { input: JSON.stringify(token), answers: true },
+  );
   const clusters = [{ name: "", cluster: { server: API_URL, "certificate-authority-data": ca } }];
   return { token: `${id}.${secret}`, discovery: JSON.stringify({ apiVersion: "v1", kind: "Config", clusters }) };
 }
