@@ -14,10 +14,10 @@ function configuration({ facts }: PlannedNode, { spec, bundle }: Situation): obj
     facts.programs.containerd ?? artifactOf("containerd", spec.kubernetesVersion, facts.architecture, bundle).version;
   const pause = `${IMAGE_REGISTRY}/pause:${componentsOf(spec.kubernetesVersion).pause}`;
   const registry = { config_path: "/etc/containerd/certs.d" };
+  // `enable_selinux` stays off: confined, kubeadm's pods could not read their folders on the host.
   const runtime = {
     // A container may be unable to lower its own score, and so that of its pods.
     restrict_oom_score_adj: facts.isContainer,
-    enable_selinux: facts.hasSelinux,
     containerd: { runtimes: { runc: { runtime_type: "io.containerd.runc.v2", options: { SystemdCgroup: true } } } },
   };
   if (version.startsWith("1.")) {

@@ -12,7 +12,7 @@ export function kernelFiles(): ManagedFile[] {
       Unit: {
         Description: "Kernel settings for Kubernetes",
         After: "systemd-sysctl.service",
-        Before: UNITS.containerd,
+        Before: `${UNITS.balancer} ${UNITS.containerd}`,
       },
       Service: { Type: "oneshot", RemainAfterExit: "yes", ExecStart: SCRIPT },
     }),

@@ -24,7 +24,6 @@ awk '/^MemTotal/ { print "memoryKiB", $2 } /^SwapTotal/ { print "swapKiB", $2 }'
 df -Pk /var/lib /usr/local | awk 'NR > 1 { print "freeKiB", $4 }'
 [[ -d /run/systemd/system ]] && echo "systemd yes"
 systemd-detect-virt --quiet --container 2>/dev/null && echo "container yes"
-[[ $(cat /sys/fs/selinux/enforce 2>/dev/null) ]] && echo "selinux yes"
 
 for command in "${COMMANDS[@]}"; do type -P "$command" >/dev/null && echo "command $command"; done
 for path in "${PATHS[@]}"; do [[ -e $path ]] && echo "path $path"; done

@@ -26,7 +26,6 @@ export interface NodeFacts {
   readonly freeDiskMiB: number;
   readonly hasSwap: boolean;
   readonly hasSystemd: boolean;
-  readonly hasSelinux: boolean;
   readonly hasCgroupV2: boolean;
   readonly isContainer: boolean;
   readonly commands: readonly string[];
@@ -89,7 +88,6 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
     freeDiskMiB: Math.floor(Math.min(...all("freeKiB").map(Number)) / 1024),
     hasSwap: Number(one("swapKiB")) > 0,
     hasSystemd: found.has("systemd"),
-    hasSelinux: found.has("selinux"),
     hasCgroupV2: one("cgroups") === "cgroup2fs",
     isContainer: found.has("container"),
     commands: all("command"),
