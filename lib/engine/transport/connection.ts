@@ -6,6 +6,14 @@ import { type Outcome, outcomeOf, start } from "../../support/process";
 import { type Route, sshOptions } from "./route";
 
 const READY = "kubeup-connected";
+/** ssh's own timeouts end with the handshake, and a sick machine may hang after it. */
+const LOGIN_SECONDS = 60;
+
+/** Ends an ssh without waiting for its pipes, which a shared connection or a proxy command may still hold. */
+export function abandon(child: ChildProcessWithoutNullStreams): void {
+  child.kill();
+  for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+}
 
 export interface Patience {
   /** For a machine that has answered before. */
@@ -64,14 +72,19 @@ export class Connection {
       ...route.arguments(),
       `echo ${READY}; exec cat`,
     ]);
-    return new Promise((resolve, reject) => {
+    let timer: NodeJS.Timeout;
+    return new Promise<Connection | string>((resolve, reject) => {
+      timer = setTimeout(() => {
+        resolve(`the login hung for ${LOGIN_SECONDS} s`);
+        abandon(child);
+      }, LOGIN_SECONDS * 1000);
       const ended: Promise<Outcome> = outcomeOf(child, (line) => {
         if (!line.endsWith(READY)) return;
         route.pinKeysSeen();
         resolve(new Connection(route.controlSocket, child, ended));
       });
       ended.then(({ code, stdout, stderr }) => resolve((stderr + stdout).trim() || `ssh exited with ${code}`), reject);
-    });
+    }).finally(() => clearTimeout(timer));
   }
 
   isOpen = true;

@@ -24,6 +24,7 @@ export function renderScript(name: string, values: Values): string {
 
 /** Runs as root a script that arrives on standard input, where no process list shows it. Data may follow it there. */
 export function commandFor(script: string): string {
-  const readAndRun = `eval \\"\\$(head -c ${Buffer.byteLength(script)})\\"`;
+  // `read` takes no byte beyond the script. Not every `head` promises that.
+  const readAndRun = `LC_ALL=C; read -rN ${Buffer.byteLength(script)} && eval \\"\\$REPLY\\"`;
   return `bash -c '[ $UID = 0 ] || set -- sudo -n; exec "$@" bash -c "${readAndRun}"'`;
 }

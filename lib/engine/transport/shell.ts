@@ -2,10 +2,12 @@ import { createReadStream } from "node:fs";
 import type { Node } from "../../spec/nodes";
 import { KubeupError, lastLines } from "../../support/errors";
 import { type Outcome, outcomeOf } from "../../support/process";
+import { abandon } from "./connection";
 import type { Fleet } from "./fleet";
 import { commandFor, renderScript, type Values } from "./script";
 
 const DEFAULT_SECONDS = 900;
+const FIRST_LINE_SECONDS = 60;
 const SSH_FAILED = 255;
 
 export interface ScriptOptions {
@@ -39,9 +41,7 @@ export class Shell {
       let interruption: string | undefined;
       const interrupt = (reason: string): void => {
         interruption = reason;
-        child.kill();
-        // The shared connection holds these pipes for as long as the remote script runs.
-        for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+        abandon(child);
       };
       const timer = setTimeout(() => interrupt(`Stopped waiting after ${seconds} s.`), seconds * 1000);
       child.stdin.write(script);
@@ -71,10 +71,17 @@ export class Shell {
             child.stdin.end();
             return ended;
           };
+          let interruption: string | undefined;
+          const timer = setTimeout(() => {
+            interruption = `Stopped waiting after ${FIRST_LINE_SECONDS} s.`;
+            abandon(child);
+          }, FIRST_LINE_SECONDS * 1000);
           const outcome = await outcomeOf(child, (firstLine, stream) => {
-            if (stream === "stdout") resolve({ firstLine, ended, release });
-          }).finally(() => clearInterval(heartbeat));
-          throw this.failure(outcome);
+            if (stream !== "stdout") return;
+            clearTimeout(timer);
+            resolve({ firstLine, ended, release });
+          }).finally(() => [heartbeat, timer].forEach(clearTimeout));
+          throw this.failure(outcome, interruption);
         })
         .catch(reject);
     });
@@ -82,7 +89,11 @@ export class Shell {
 
   private failure({ code, stdout, stderr }: Outcome, interruption?: string): KubeupError {
     const { name, ssh } = this.node;
-    if (/^sudo: .*(password|terminal) is required|not in the sudoers|exec: sudo: not found/m.test(stderr)) {
+    if (
+      /^sudo(-rs)?: .*(password|terminal|authentication) is required|not in the sudoers|exec: sudo: not found/m.test(
+        stderr,
+      )
+    ) {
       const user = ssh.user ?? "the SSH user";
       return new KubeupError(
         "input",
