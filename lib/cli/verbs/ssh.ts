@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Command } from "commander";
+import { KubeupError, messageOf } from "../../support/errors";
 import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 export function addSsh(program: Command): void {
@@ -11,7 +12,9 @@ export function addSsh(program: Command): void {
       onCluster(options, { verb: "ssh" }, async (session) => {
         const route = session.fleet.routeTo(session.node(name ?? session.masters[0]?.name ?? ""));
         const child = spawn("ssh", ["-S", "none", ...route.arguments(), "--", ...command], { stdio: "inherit" });
-        const [code] = (await once(child, "exit")) as [number | null];
+        const [code] = (await once(child, "exit").catch((error) => {
+          throw new KubeupError("tool", `Cannot run ssh: ${messageOf(error)}`);
+        })) as [number | null];
         route.pinKeysSeen();
         process.exitCode = code ?? 1;
       }),

@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { EXIT_CODES } from "../support/errors";
+import { packagedFile } from "../support/paths";
+import { reportFailure } from "./failure";
+import { addApply } from "./verbs/apply";
+import { addKubeconfig } from "./verbs/kubeconfig";
+import { addPlan } from "./verbs/plan";
+import { addPreflight } from "./verbs/preflight";
+import { addSetup } from "./verbs/setup";
+import { addSmoke } from "./verbs/smoke";
+import { addSsh } from "./verbs/ssh";
+import { addStatus } from "./verbs/status";
+
+const { version } = JSON.parse(readFileSync(packagedFile("..", "package.json"), "utf8")) as { version: string };
+
+const VERBS = [addSetup, addPlan, addApply, addPreflight, addStatus, addSmoke, addKubeconfig, addSsh];
+
+/** Runs one command line, and sets the process's exit code. */
+export async function kubeup(args: readonly string[]): Promise<void> {
+  const program = new Command("kubeup")
+    .description("Operates the Kubernetes clusters that this project's stacks have deployed.")
+    .version(version)
+    .exitOverride();
+  for (const add of VERBS) add(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_CODES.input;
+    else reportFailure(error);
+  }
+}
