@@ -1,0 +1,69 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { kubeup } from "../../lib/cli/program";
+import { EXIT_CODES } from "../../lib/support/errors";
+import { scratchFolder } from "../helpers/scratch";
+import { sampleSpec, specWith } from "../helpers/specs";
+
+const CLUSTER_VERBS = ["plan", "apply", "preflight", "status", "smoke", "kubeconfig", "ssh"];
+const VERBS = ["setup", ...CLUSTER_VERBS];
+
+async function run(...args: string[]) {
+  const printed = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    jest.spyOn(process[stream], "write").mockImplementation((text) => Boolean((printed[stream] += text)));
+  }
+  jest.spyOn(console, "error").mockImplementation((text) => (printed.stderr += text));
+  jest.replaceProperty(process, "env", { KUBEUP_PROJECT: scratchFolder() });
+  try {
+    await kubeup(args);
+    return { ...printed, code: process.exitCode };
+  } finally {
+    process.exitCode = undefined;
+    jest.restoreAllMocks();
+  }
+}
+
+function specFile(spec: object) {
+  const path = join(scratchFolder(), "spec.json");
+  writeFileSync(path, JSON.stringify(spec));
+  return path;
+}
+
+const refusal = (text: string) => ({ code: EXIT_CODES.input, stdout: "", stderr: expect.stringContaining(text) });
+
+test.each(VERBS)("%s has --help", async (verb) => {
+  expect(await run(verb, "--help")).toEqual({
+    code: 0,
+    stderr: "",
+    stdout: expect.stringContaining(`Usage: kubeup ${verb}`),
+  });
+});
+
+test.each(VERBS)("%s refuses an unknown flag", async (verb) => {
+  expect(await run(verb, "--bogus")).toEqual(refusal("unknown option '--bogus'"));
+});
+
+test.each([
+  ["aply", "Did you mean apply?"],
+  ["plan --output yaml", "simple, raw, json"],
+  ["apply --parallel 0", "Give a whole number from 1."],
+  ["apply --parallel 1.5", "Give a whole number from 1."],
+  ["status --cluster", "argument missing"],
+  ["status extra", "too many arguments"],
+  ["status", "run `cdktf synth`"],
+  ["status --spec absent.json", "Cannot read the spec absent.json"],
+])("`kubeup %s` is refused with the cause", async (line, cause) => {
+  expect(await run(...line.split(" "))).toEqual(refusal(cause));
+});
+
+test.each(CLUSTER_VERBS)("%s says that a mock cluster has no machines", async (verb) => {
+  expect(await run(verb, "--spec", specFile(sampleSpec()))).toEqual(refusal("prod is on the mock provider"));
+});
+
+test("ssh to an unknown node lists the known ones", async () => {
+  const spec = specFile(specWith({ "provider.machines": "existing" }));
+  expect(await run("ssh", "--spec", spec, "db-1")).toEqual(
+    refusal("The cluster has prod-master-1, prod-web-1, prod-web-2."),
+  );
+});
