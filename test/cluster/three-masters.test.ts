@@ -1,0 +1,167 @@
+import { statSync } from "node:fs";
+import { SMOKE_IMAGE } from "../../lib/spec/bundle";
+import { eventually, LiveProject, VERSION } from "../helpers/live-project";
+import { succeeded } from "../helpers/project";
+
+// The tests share one cluster and run in order.
+const project = new LiveProject("ha");
+const NODES = ["master-1", "master-2", "master-3", "web-1", "web-2"];
+const named = (nodes) => nodes.map((node) => `ha-${node}`);
+
+let engineBefore;
+let printed = "";
+
+async function deploy({
+  count = 2,
+  labels = { tier: "web", "node-role.kubernetes.io/edge": "" } as object,
+  taints = [] as object[],
+} = {}) {
+  project.define(`
+    const network = new Network(stack, "network", { serviceCidr: "10.200.0.0/20" });
+    const cluster = new Cluster(stack, "ha", { network, kubernetesVersion: "v${VERSION}" });
+    new Master(stack, "master", { cluster, count: 3 });
+    new Minions(stack, "web", { cluster, ...${JSON.stringify({ count, labels, taints })} });`);
+  const result = succeeded(await project.deploy());
+  printed += result.text;
+  return result;
+}
+
+beforeAll(async () => {
+  engineBefore = await project.engineContents();
+  await deploy();
+});
+
+afterAll(() => project.cleanUp());
+
+describe("cdktf deploy of 3 masters and 2 minions", () => {
+  it("ends with every node Ready and the smoke test passed", async () => {
+    expect(await project.readyNodes()).toEqual(named(NODES));
+    expect(printed).toContain("Smoke test passed: a pod reached a pod on 5 nodes");
+  });
+
+  it("gives the endpoint, a private kubeconfig and the nodes' addresses as outputs", async () => {
+    const outputs = project.outputs();
+    expect(await project.kubectl("config", "view", "--output=jsonpath={..server}")).toBe(outputs.ha_api_endpoint);
+    expect(statSync(project.path(outputs.ha_kubeconfig)).mode & 0o777).toBe(0o600);
+    const { status } = await project.get("node", "ha-web-2");
+    expect(status.addresses).toContainEqual({ type: "InternalIP", address: outputs.ha_nodes["ha-web-2"].address });
+  });
+
+  it("sets labels, role labels included, and keeps ordinary pods off the masters", async () => {
+    expect((await project.get("node", "ha-web-1")).metadata.labels).toMatchObject({
+      tier: "web",
+      "node-role.kubernetes.io/edge": "",
+    });
+    expect((await project.get("node", "ha-master-2")).spec.taints).toEqual([
+      { key: "node-role.kubernetes.io/control-plane", effect: "NoSchedule" },
+    ]);
+  });
+
+  it("derives the DNS address and the API certificate from the service range", async () => {
+    expect((await project.get("service", "kube-dns", "--namespace=kube-system")).spec.clusterIP).toBe("10.200.0.10");
+    const names = await project.onNode(
+      "master-3",
+      "openssl x509 -in /etc/kubernetes/pki/apiserver.crt -noout -ext subjectAltName",
+    );
+    expect(names).toContain("IP Address:10.200.0.1,");
+  });
+
+  it("publishes ports on loopback alone", async () => {
+    const ports = await project.engine(
+      "ps",
+      `--filter=label=cdktf-kubeup.cluster=${project.uid}`,
+      "--format={{.Ports}}",
+    );
+    expect(ports.trim().split("\n")).toEqual(Array(6).fill(expect.stringMatching(/^127\.0\.0\.1:\d+->\d+\/tcp$/)));
+  });
+
+  it("encrypts secrets in etcd", async () => {
+    await project.kubectl("create", "secret", "generic", "at-rest", "--from-literal=word=only-in-a-secret");
+    await project.kubectl("create", "configmap", "at-rest", "--from-literal=word=only-in-a-config-map");
+    const found = await project.onNode(
+      "master-2",
+      "cat /var/lib/etcd/member/wal/*.wal | grep -ao 'only-in-a-[a-z]\\{6\\}' | sort -u",
+    );
+    expect(found).toBe("only-in-a-config");
+  });
+
+  it("changes nothing on a second deploy or a second kubeup apply", async () => {
+    const before = await project.whatRuns(NODES);
+    expect(before[0]).toMatch(/InvocationID=\w+[^]*RUNNING/);
+    expect((await deploy()).text).toContain("No changes");
+    expect(succeeded(await project.kubeup("apply")).stdout).toBe("Nothing to do.\n");
+    expect((await project.kubeup("plan", "--detailed-exitcode")).code).toBe(0);
+    expect(await project.whatRuns(NODES)).toEqual(before);
+  });
+
+  it("joins one more minion, and no other node restarts anything", async () => {
+    const before = await project.whatRuns(NODES);
+    expect((await deploy({ count: 3 })).text).toContain("a pod reached a pod on 6 nodes");
+    expect(await project.readyNodes()).toEqual(named([...NODES, "web-3"]));
+    expect(await project.whatRuns(NODES)).toEqual(before);
+  });
+
+  it("leaves no private key or token in the synthesized output, the state or the logs", async () => {
+    const secrets = await project.get(
+      "secrets",
+      "--namespace=kube-system",
+      "--field-selector=type=bootstrap.kubernetes.io/token",
+    );
+    const tokens = secrets.items.map(({ data }) => atob(data["token-secret"]));
+    const encryptionKey = await project.onNode(
+      "master-1",
+      `grep -o '"secret": "[^"]*' /etc/kubernetes/pki/encryption.json | cut -c12-`,
+    );
+    const text = [
+      printed,
+      project.stateText(),
+      ...project.filesIn("cdktf.out"),
+      ...project.filesIn(".kubeup/ha/runs"),
+    ].join("\n");
+
+    expect(tokens).not.toHaveLength(0);
+    expect(text).toContain("[kubelet-start]");
+    expect([...tokens, encryptionKey].filter((secret) => text.includes(secret))).toEqual([]);
+    expect(text).not.toMatch(/PRIVATE KEY|LS0tLS1CRUdJTi|\b[a-z0-9]{6}\.([a-z0-9]{16}\b|\[hidden)/);
+    for (const { data } of secrets.items)
+      expect(Date.parse(atob(data.expiration)) - Date.now()).toBeLessThan(20 * 60_000);
+  });
+
+  it("removes a minion, and changes labels and taints but not those set by others", async () => {
+    await project.kubectl("label", "node", "ha-web-1", "owner=someone");
+    const taint = { key: "busy", value: "yes", effect: "PreferNoSchedule" };
+    expect((await deploy({ labels: { tier: "front" }, taints: [taint] })).text).toContain("Drain ha-web-3: done");
+
+    const { items } = await project.get("nodes");
+    expect(items.map(({ metadata }) => metadata.name)).toEqual(named(NODES));
+    const { metadata, spec } = items[3];
+    expect(metadata.labels).toMatchObject({ tier: "front", owner: "someone" });
+    expect(Object.keys(metadata.labels)).not.toContain("node-role.kubernetes.io/edge");
+    expect(spec.taints).toEqual([taint]);
+  });
+
+  it("still serves the API, and starts a new pod, with the first master stopped", async () => {
+    await project.engine("stop", "--time=0", project.container("master-1"));
+    const pod = ["deployment", "later", `--image=${SMOKE_IMAGE}`, "--", "/bin/busybox", "sleep", "600"];
+    await eventually(90, () => project.kubectl("--request-timeout=5s", "get", "--raw=/readyz"));
+    await eventually(60, () => project.kubectl("create", ...pod));
+    await project.kubectl("rollout", "status", "deployment/later", "--timeout=180s");
+
+    const status = await project.kubeup("status");
+    expect(status.code).toBe(5);
+    expect(status.stdout).toMatch(/ha-master-1 +\w+,Unreachable[^]*ha-master-2 +Ready /);
+  });
+
+  it("takes the first master back when it starts again", async () => {
+    await project.engine("start", project.container("master-1"));
+    await eventually(180, async () => succeeded(await project.kubeup("status")));
+    expect(succeeded(await project.kubeup("smoke")).stdout).toContain("on 5 nodes");
+    expect(await project.plannedSteps()).toEqual([]);
+  });
+
+  it("leaves no container, network, volume or kubeconfig after a destroy", async () => {
+    expect(succeeded(await project.destroy()).text).not.toContain("Drain");
+    expect(await project.engineContents()).toEqual(engineBefore);
+    expect(() => project.read(".kubeup/ha/kubeconfig")).toThrow("ENOENT");
+  });
+});

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Runs the tests that start real clusters in containers, with no route out. Arguments go to jest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if ((EUID != 0)); then
+  echo "These tests start containers in a network namespace of their own. Run: sudo npm run test:cluster" >&2
+  exit 8
+fi
+
+bash tools/ensure-packages.sh
+KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider local --kubernetes-version 1.34.3
+exec bash tools/isolated.sh node_modules/.bin/jest "$@" --verbose --selectProjects cluster
