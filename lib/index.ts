@@ -4,6 +4,7 @@ export { Minions, type MinionsProps } from "./constructs/minions";
 export { type ClusterDns, Network, type NetworkProps, type PodNetwork } from "./constructs/network";
 export type { Pool, PoolProps, Taint } from "./constructs/pool";
 export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
+export type { Host, HostsOptions, HostSsh } from "./providers/hosts/options";
 export type { LocalOptions } from "./providers/local/provider";
 export type {
   ClusterRequest,

@@ -9,5 +9,7 @@ if ((EUID != 0)); then
 fi
 
 bash tools/ensure-packages.sh
-KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider local --kubernetes-version 1.34.3
+export KUBEUP_OFFLINE=1
+node bin/kubeup.js setup --provider local --kubernetes-version 1.34.3
+node --import tsx test/cluster/hosts-image/build.ts
 exec bash tools/isolated.sh node_modules/.bin/jest "$@" --verbose --selectProjects cluster

@@ -11,6 +11,7 @@ const HOOKS: Readonly<Record<HookName, () => Promise<void>>> = {
   found: async () => provisioner((await import("./hooks/deploy.js")).found),
   apply: async () => provisioner((await import("./hooks/deploy.js")).apply),
   "host-keys": async () => query((await import("./hooks/host-keys.js")).hostKeys),
+  "keep-host-keys": async () => provisioner((await import("./hooks/host-keys.js")).keepHostKeys),
   "remove-member": async () => provisioner((await import("./hooks/remove-member.js")).removeMember),
   "mark-teardown": async () => provisioner((await import("./hooks/teardown.js")).markTeardown),
   "create-network": async () => provisioner((await import("./hooks/machines.js")).createNetwork),

@@ -60,13 +60,30 @@ export function applyCluster(target: Target): Promise<void> {
   return underTerraform(target, "apply", async (session) => converge(session, { bundle: await bundleFor(session) }));
 }
 
+/** A destroy does not pass over a machine that it cannot reset unless it is told to, or Kubernetes would run on there. */
 export function resetMachine(target: Target, name: string): Promise<void> {
-  return underTerraform(target, "reset", (session) => resetNode(session, session.node(name)));
+  return underTerraform(target, "reset", async (session) => {
+    if (process.env.KUBEUP_SKIP_RESET?.split(",").includes(name)) return session.notice(`${name} was not reset.`);
+    await resetNode(session, session.node(name)).catch((error) => {
+      if (!(error instanceof KubeupError)) throw error;
+      throw new KubeupError(
+        error.kind,
+        `${error.message}\nTo leave it as it is, destroy with KUBEUP_SKIP_RESET=${name}.`,
+      );
+    });
+  });
 }
 
 export function removeMember(target: Target, name: string): Promise<void> {
   return underTerraform(target, "remove", async (session) => {
     await removeNode(session, name);
-    if (session.spec.provider.machines === "existing") await resetNode(session, session.node(name));
+    if (session.spec.provider.machines !== "existing") return;
+    await resetNode(session, session.node(name)).catch((error) => {
+      // A machine that is dead, or was reinstalled and has a new host key, must not block its own removal.
+      if (!(error instanceof KubeupError) || error.kind === "failed") throw error;
+      session.notice(
+        `${error.message}\n${name} has left the cluster but was NOT reset. Reinstall it before it is used again.`,
+      );
+    });
   });
 }

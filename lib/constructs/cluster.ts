@@ -3,6 +3,7 @@ import { Construct } from "constructs";
 import type { Infrastructure } from "../providers/provider";
 import { API_PORT, SPEC_FORMAT } from "../spec/constants";
 import { nameProblems } from "../spec/names";
+import { mergeProblems } from "../spec/nodes";
 import { masterNames } from "../spec/outline";
 import { podCapacityProblems } from "../spec/ranges";
 import type { MachineSpec, PoolSpec, Spec } from "../spec/schema";
@@ -73,6 +74,7 @@ export class Cluster extends Construct {
       ...clusterSizeProblems(this.masters().length, this._machines.size),
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
       ...this.sharedMachineNameProblems(),
+      ...mergeProblems(Object.fromEntries(this._pools)),
     ]);
 
     const lifecycle = new Lifecycle(this, this.name, () => this.describe());
@@ -106,7 +108,7 @@ export class Cluster extends Construct {
   }
 
   private describe(): Spec {
-    const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, dns } = this.network;
+    const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, dns, adminCidrs, manageEtcHosts } = this.network;
     const firstMaster = this._machines.get(this.masters().sort()[0] ?? "");
     return {
       format: SPEC_FORMAT,
@@ -121,7 +123,7 @@ export class Cluster extends Construct {
       apiEndpoint:
         this._infrastructure.apiEndpoint ??
         `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,
-      network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns },
+      network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, adminCidrs, manageEtcHosts },
       pools: Object.fromEntries(this._pools),
       machines: Object.fromEntries(this._machines),
     };

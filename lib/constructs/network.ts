@@ -47,6 +47,12 @@ export interface NetworkProps {
 
   /** @default "coredns" */
   readonly dns?: ClusterDns;
+
+  /**
+   * Whether each node's `/etc/hosts` lists every node. Its other lines are left alone.
+   * @default false
+   */
+  readonly manageEtcHosts?: boolean;
 }
 
 function choiceProblems(prop: string, value: string, choices: readonly string[]): string[] {
@@ -71,6 +77,7 @@ export class Network extends Construct {
   readonly adminCidrs?: string[];
   readonly podNetwork: PodNetwork;
   readonly dns: ClusterDns;
+  readonly manageEtcHosts?: boolean;
 
   constructor(scope: Construct, id: string, props: NetworkProps = {}) {
     super(scope, id);
@@ -81,6 +88,7 @@ export class Network extends Construct {
     this.adminCidrs = props.adminCidrs;
     this.podNetwork = props.podNetwork ?? "routed";
     this.dns = props.dns ?? "coredns";
+    this.manageEtcHosts = props.manageEtcHosts;
 
     checkAtSynth(this, () => [
       ...rangeProblems(this, isToken),

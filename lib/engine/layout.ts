@@ -11,9 +11,13 @@ export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
 /** Marks the routes of the built-in pod network in the kernel's table. No routing daemon uses the number. */
 export const ROUTE_PROTOCOL = 213;
 
+/** Ends each line that the engine keeps in /etc/hosts. */
+export const HOSTS_FILE_MARK = "# kubeup";
+
 /** In the order in which they start. */
 export const UNITS = {
   kernel: "kubeup-kernel.service",
+  firewall: "kubeup-firewall.service",
   balancer: "kubeup-balancer.service",
   podNetwork: "kubeup-pod-network.service",
   containerd: "containerd.service",

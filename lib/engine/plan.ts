@@ -16,11 +16,13 @@ import { loadImages } from "./steps/load-images";
 import { registerAgain } from "./steps/register-again";
 import { restoreControlPlane } from "./steps/restore-control-plane";
 import { smoke } from "./steps/smoke";
+import { updateHostsFile } from "./steps/update-hosts-file";
 import { validateControlPlane } from "./steps/validate-control-plane";
 
 /** All that a deploy can do, in order. Each step plans work only where the machines differ from the spec. */
 export const STEPS: readonly Step[] = [
   claim,
+  updateHostsFile,
   installPackages,
   installPrograms,
   configure,

@@ -87,3 +87,8 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder): Situa
     },
   };
 }
+
+/** What a node that has just joined is marked with. */
+export function membershipMark({ address }: PlannedNode, { membership }: Situation): string {
+  return JSON.stringify({ ...membership, address });
+}

@@ -1,14 +1,19 @@
+import type { HostsOptions } from "./hosts/options";
+import { HostsProvider } from "./hosts/provider";
 import { type LocalOptions, LocalProvider } from "./local/provider";
 import { MockProvider } from "./mock/provider";
 import type { Provider } from "./provider";
 
 /** The settings of each built-in provider. Only the selected provider's are read. */
 export interface ProviderBlocks {
+  /** @default - none; the provider needs it */
+  readonly hosts?: HostsOptions;
   /** @default - Docker if it runs, else Podman */
   readonly local?: LocalOptions;
 }
 
 const BUILT_IN = new Map<string, (blocks: ProviderBlocks) => Provider>([
+  ["hosts", (blocks): Provider => new HostsProvider(blocks.hosts)],
   ["local", (blocks): Provider => new LocalProvider(blocks.local)],
   ["mock", (): Provider => new MockProvider()],
 ]);

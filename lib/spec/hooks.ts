@@ -4,6 +4,7 @@ export type HookName =
   | "found"
   | "apply"
   | "host-keys"
+  | "keep-host-keys"
   | "remove-member"
   | "mark-teardown"
   | "create-network"

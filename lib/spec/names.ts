@@ -2,6 +2,9 @@ import { shown } from "../support/words";
 
 export const DNS_LABEL = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 
+/** A node's name. It is also a label's value, which holds 63 characters. */
+export const NODE_NAME = /^(?=.{1,63}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+
 const MAX_HOSTNAME_LENGTH = 63;
 
 /** A machine's identity. `number` counts from 1. */

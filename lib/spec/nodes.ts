@@ -38,14 +38,41 @@ function mergePools(name: string, machine: MachineSpec, pools: readonly [string,
   };
 }
 
+function poolsByMachine(pools: Spec["pools"]): Map<string, [string, PoolSpec][]> {
+  const found = new Map<string, [string, PoolSpec][]>();
+  for (const entry of Object.entries(pools)) {
+    for (const name of entry[1].machines) found.set(name, [...(found.get(name) ?? []), entry]);
+  }
+  return found;
+}
+
+/** A machine in several pools cannot take two values for one label or taint. */
+export function mergeProblems(pools: Spec["pools"]): string[] {
+  const shared = [...poolsByMachine(pools)].filter(([, own]) => own.length > 1);
+  return shared.flatMap(([machine, own]) => {
+    const settings = own.flatMap(([pool, { labels, taints }]) => [
+      ...Object.entries(labels).map(([key, value]) => ({ pool, subject: `label "${key}"`, value })),
+      ...(Array.isArray(taints) ? taints : []).map((taint) => ({
+        pool,
+        subject: `taint "${taintIdentity(taint)}"`,
+        value: taint.value ?? "",
+      })),
+    ]);
+    return settings.flatMap(({ pool, subject, value }) => {
+      const first = settings.find((other) => other.subject === subject);
+      if (!first || first.value === value) return [];
+      return [
+        `"${machine}" gets ${subject} as "${first.value}" from pool "${first.pool}" and as "${value}" from "${pool}". Make them agree.`,
+      ];
+    });
+  });
+}
+
 /** Masters first, then by name, with web-2 before web-10. */
 export function nodesOf(spec: Spec): Node[] {
-  const poolsByMachine = new Map<string, [string, PoolSpec][]>();
-  for (const entry of Object.entries(spec.pools)) {
-    for (const name of entry[1].machines) poolsByMachine.set(name, [...(poolsByMachine.get(name) ?? []), entry]);
-  }
+  const pools = poolsByMachine(spec.pools);
   const byName = new Intl.Collator("en", { numeric: true });
   return Object.entries(spec.machines)
-    .map(([name, machine]) => mergePools(name, machine, poolsByMachine.get(name) ?? []))
+    .map(([name, machine]) => mergePools(name, machine, pools.get(name) ?? []))
     .sort((a, b) => Number(b.isMaster) - Number(a.isMaster) || byName.compare(a.name, b.name));
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { bulleted, KubeupError } from "../support/errors";
 import { SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
-import { DNS_LABEL } from "./names";
+import { DNS_LABEL, NODE_NAME } from "./names";
+import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
 
 /** Terraform writes an unset value as null. */
 function optional<T extends z.ZodType>(schema: T): z.ZodOptional<z.ZodType<z.output<T> | undefined>> {
@@ -12,17 +13,15 @@ function optional<T extends z.ZodType>(schema: T): z.ZodOptional<z.ZodType<z.out
 }
 
 const name = z.string().regex(DNS_LABEL);
-// These reach ssh's command line, where a leading dash would make them options.
-const host = z.string().regex(/^\w[\w.:-]*$/);
-const user = z.string().regex(/^\w[\w.@\\$-]*$/);
+const nodeName = z.string().regex(NODE_NAME);
 const identifier = z.string().regex(/^\w[\w.:/-]*$/);
 
 const sshTarget = z.strictObject({
-  host,
+  host: z.string().regex(SSH_HOST),
   port: optional(z.int().min(1).max(65535)),
-  user: optional(user),
+  user: optional(z.string().regex(SSH_USER)),
   identityFile: optional(z.string()),
-  hostKey: optional(z.string().regex(/^[\w@.-]+ [\w+/=]+( .*)?\n?$/)),
+  hostKey: optional(z.string().regex(SSH_PUBLIC_KEY)),
 });
 
 const machine = z.strictObject({
@@ -40,7 +39,7 @@ const taint = z.strictObject({ key: z.string(), value: optional(z.string()), eff
 
 const pool = z.strictObject({
   roles: z.array(z.enum(["master", "minion"])),
-  machines: z.array(name),
+  machines: z.array(nodeName),
   labels: z.record(z.string(), z.string()),
   taints: z.array(taint),
   cpus: optional(z.number()),
@@ -54,6 +53,8 @@ const network = z.strictObject({
   serviceCidr: z.string(),
   podNetwork: z.enum(["routed", "none"]),
   dns: z.enum(["coredns", "none"]),
+  adminCidrs: optional(z.array(z.cidrv4())),
+  manageEtcHosts: optional(z.boolean()),
 });
 
 const specSchema = z.strictObject({
@@ -69,7 +70,7 @@ const specSchema = z.strictObject({
   apiEndpoint: z.url({ protocol: /^https$/ }),
   network,
   pools: z.record(name, pool),
-  machines: z.record(name, machine),
+  machines: z.record(nodeName, machine),
 });
 
 export type Spec = z.output<typeof specSchema>;

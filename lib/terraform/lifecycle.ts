@@ -12,6 +12,7 @@ import { literal } from "./text";
 
 /** Leaves out all that may be unknown until machines exist, or Terraform would put the gate off until then. */
 function outlineOf(spec: Spec): Outline {
+  const { nodeCidr, podCidr, serviceCidr, podNetwork, dns } = spec.network;
   const masters = new Set(masterNames(spec));
   const pools = Object.entries(spec.pools).map(([name, { roles, machines }]) => [name, { roles, machines }] as const);
   const machines = Object.entries(spec.machines).map(
@@ -21,7 +22,7 @@ function outlineOf(spec: Spec): Outline {
     name: spec.name,
     provider: { name: spec.provider.name },
     kubernetesVersion: spec.kubernetesVersion,
-    network: spec.network,
+    network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns },
     pools: Object.fromEntries(pools),
     machines: Object.fromEntries(machines),
   };
@@ -80,7 +81,11 @@ export class Lifecycle extends Construct {
     apply.addOverride("provisioner", [provisioner({ hook: "apply", input })]);
 
     const pinned = new HookQuery(this, logicalId(cluster, "host_keys"), () => ({ hook: "host-keys", input }), [apply]);
-    this.add("pins", { input: () => `\${${pinned.answer}}` });
+    this.add("pins", {
+      input: () => `\${${pinned.answer}}`,
+      // It is the first to go in a destroy, and the members' steps still need its pins.
+      hook: { onDestroy: { hook: "keep-host-keys", input: `{cluster = "${cluster}", hostKeys = self.input}` } },
+    });
 
     this.uid = uid.getStringAttribute("id");
     this.apiEndpoint = stringToken(

@@ -1,4 +1,4 @@
-import { currentHostKeys } from "../../engine/transport/host-keys";
+import { currentHostKeys, type HostKeyPins, HostKeys } from "../../engine/transport/host-keys";
 
 /** The spec is not checked here: after a failed deploy it can hold nulls, and a destroy still asks. */
 interface HostKeysInput {
@@ -13,4 +13,9 @@ export function hostKeys({ spec, hostKeys: pins }: HostKeysInput): Record<string
   if (!spec) return pins;
   const machineIds = Object.values(spec.machines).flatMap(({ id }) => id ?? []);
   return currentHostKeys(spec.name, machineIds, pins);
+}
+
+export function keepHostKeys({ cluster, hostKeys }: { cluster: string; hostKeys: HostKeyPins }): void {
+  const local = new HostKeys(cluster, {});
+  for (const [id, key] of Object.entries(hostKeys)) local.pin(id, key);
 }

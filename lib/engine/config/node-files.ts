@@ -1,6 +1,7 @@
 import type { PlannedNode, Situation } from "../situation";
 import { balancerFiles } from "./balancer";
 import { containerdFiles } from "./containerd";
+import { firewallFiles } from "./firewall";
 import { kernelFiles } from "./kernel";
 import { kubeadmFiles } from "./kubeadm";
 import { kubeletFiles } from "./kubelet";
@@ -9,6 +10,14 @@ import { podNetworkFiles } from "./pod-network";
 
 /** Every file that the engine keeps on a node. */
 export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
-  const subjects = [kernelFiles, balancerFiles, podNetworkFiles, containerdFiles, kubeletFiles, kubeadmFiles];
+  const subjects = [
+    kernelFiles,
+    firewallFiles,
+    balancerFiles,
+    podNetworkFiles,
+    containerdFiles,
+    kubeletFiles,
+    kubeadmFiles,
+  ];
   return subjects.flatMap((filesOf) => filesOf(node, situation));
 }

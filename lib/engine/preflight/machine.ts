@@ -83,6 +83,13 @@ const ownAddress: Check = ({ facts, address }) => {
   return [!held.includes(address) && `no interface has its address ${address}. They have ${held.join(", ")}.`];
 };
 
+const sameAddress: Check = ({ facts: { membership }, address, isMaster }) => [
+  isMaster &&
+    membership?.address !== undefined &&
+    membership.address !== address &&
+    `it joined at ${membership.address}, and a master cannot move to ${address}. Put its address back.`,
+];
+
 const disk: Check = ({ facts }) => {
   const needed = facts.membership ? FREE_DISK_MIB.toChange : FREE_DISK_MIB.toInstall;
   return [
@@ -91,7 +98,7 @@ const disk: Check = ({ facts }) => {
   ];
 };
 
-const FOR_EVERY_NODE = [ownAddress, disk];
+const FOR_EVERY_NODE = [ownAddress, sameAddress, disk];
 const BEFORE_JOINING = [system, size, swap, runtime, freePorts, ranges];
 
 /** Why a machine cannot be, or stay, a node. */

@@ -1,4 +1,5 @@
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
+import { FIREWALLD } from "../layout";
 import type { ProbedNode } from "../probe/survey";
 import type { Session } from "../session";
 import { portsOf, type PortUse } from "./ports";
@@ -15,6 +16,8 @@ function standInPorts(node: ProbedNode): number[] {
 }
 
 function portsBetween(source: ProbedNode, target: ProbedNode): PortUse[] {
+  // Its policy for these ports is yet to be written.
+  if (target.facts.activeUnits.includes(FIREWALLD)) return [];
   if (source === target || !(isNew(source) || isNew(target))) return [];
   // A member's own service may be down, or a half-joined one about to stop. Neither says anything of the network.
   const listening = [

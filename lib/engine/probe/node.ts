@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { KubeupError } from "../../support/errors";
-import { FIREWALLD, OTHER_RUNTIME_UNITS, ROUTE_PROTOCOL, SIGNS, UNITS } from "../layout";
+import { FIREWALLD, HOSTS_FILE_MARK, OTHER_RUNTIME_UNITS, ROUTE_PROTOCOL, SIGNS, UNITS } from "../layout";
 import { type Claim, claimSchema, type Membership, membershipSchema } from "../marks";
 import { PACKAGES_BY_COMMAND } from "../software/packages";
 import type { Shell } from "../transport/shell";
@@ -32,6 +32,8 @@ export interface NodeFacts {
   /** Those of `SIGNS` that exist. */
   readonly paths: readonly string[];
   readonly nameservers: readonly string[];
+  /** The digest of the engine's lines in /etc/hosts, if it has any. */
+  readonly hostsEntries?: string;
   readonly listeningPorts: readonly number[];
   readonly interfaces: readonly Interface[];
   readonly podRouteCount: number;
@@ -93,6 +95,7 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
     commands: all("command"),
     paths: all("path"),
     nameservers: all("nameserver"),
+    hostsEntries: all("hostsEntries")[0],
     listeningPorts: all("port").map(Number),
     interfaces: all("address").map((line) => {
       const [range = "", name = "", mtu] = line.split(" ");
@@ -122,6 +125,7 @@ export async function probeNode(shell: Shell, awaitChanges: boolean): Promise<No
     PATHS: Object.values(SIGNS),
     UNITS: [...Object.values(UNITS), ...OTHER_RUNTIME_UNITS, FIREWALLD],
     ROUTE_PROTOCOL,
+    HOSTS_FILE_MARK,
   };
   return parseNodeFacts(shell.node.name, await shell.run("probe/node", values, { answers: true }));
 }

@@ -1,5 +1,6 @@
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { membershipMark } from "../situation";
 import { nodeStep } from "../step";
 
 export const found = nodeStep({
@@ -10,8 +11,8 @@ export const found = nodeStep({
     const isRetry = hasKubeadmTraces(node.facts);
     return { reason: isRetry ? "an earlier try did not finish" : "a new cluster", isRetry };
   },
-  async run({ isRetry }, { shell, situation }) {
+  async run({ isRetry }, { node, shell, situation }) {
     if (isRetry) await undoKubeadm(shell);
-    await shell.run("steps/found", { CONFIG: KUBEADM_CONFIG, MEMBERSHIP: JSON.stringify(situation.membership) });
+    await shell.run("steps/found", { CONFIG: KUBEADM_CONFIG, MEMBERSHIP: membershipMark(node, situation) });
   },
 });

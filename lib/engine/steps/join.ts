@@ -2,7 +2,7 @@ import { type EtcdMember, isMemberOn, removeMember } from "../cluster/etcd";
 import { sharePki } from "../cluster/share-pki";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { DISCOVERY_FILE, joinConfiguration } from "../config/kubeadm";
-import type { PlannedNode, Situation } from "../situation";
+import { membershipMark, type PlannedNode, type Situation } from "../situation";
 import { nodeStep, type TaskContext, type Work } from "../step";
 import { found } from "./found";
 import { restoreControlPlane } from "./restore-control-plane";
@@ -40,7 +40,7 @@ async function runJoin(work: Join, { node, shell, kubectl, tickets, situation }:
     DISCOVERY: discovery,
     DISCOVERY_FILE,
     IS_MASTER: node.isMaster,
-    MEMBERSHIP: JSON.stringify(situation.membership),
+    MEMBERSHIP: membershipMark(node, situation),
   });
 }
 

@@ -8,6 +8,7 @@ import { type Route, sshOptions } from "./route";
 const READY = "kubeup-connected";
 /** ssh's own timeouts end with the handshake, and a sick machine may hang after it. */
 const LOGIN_SECONDS = 60;
+const DENIED_PAUSE_MS = 10_000;
 
 /** Ends an ssh without waiting for its pipes, which a shared connection or a proxy command may still hold. */
 export function abandon(child: ChildProcessWithoutNullStreams): void {
@@ -47,7 +48,8 @@ export class Connection {
       if (/Host key verification failed/.test(result)) throw new KubeupError("refused", changedKeyMessage(node));
       const waited = Date.now() - started;
       // A booting machine may run sshd before it has been given its keys.
-      const isHopeless = !isNew && /Permission denied/.test(result);
+      const isDenied = /Permission denied/.test(result);
+      const isHopeless = isDenied && !isNew;
       if (isHopeless || waited >= seconds * 1000) {
         const within = isHopeless || seconds === 0 ? "" : ` within ${seconds} s`;
         const address = `${node.ssh.host}${node.ssh.port ? `:${node.ssh.port}` : ""}`;
@@ -56,7 +58,8 @@ export class Connection {
           `${node.name}: no SSH login at ${address}${within}: ${lastLines(result, 2)}`,
         );
       }
-      await sleep(Math.min(100 + waited / 5, 3000));
+      // Servers ban whoever is denied too often.
+      await sleep(isDenied ? DENIED_PAUSE_MS : Math.min(100 + waited / 5, 3000));
     }
   }
 

@@ -1,0 +1,37 @@
+import { sha256 } from "../../support/digest";
+import { HOSTS_FILE_MARK } from "../layout";
+import type { Situation } from "../situation";
+import { nodeStep } from "../step";
+import type { Shell } from "../transport/shell";
+
+interface Entries {
+  readonly lines: readonly string[];
+  readonly sha256: string;
+}
+
+const entriesBySituation = new WeakMap<Situation, Entries>();
+
+function entriesOf(situation: Situation): Entries {
+  const known = entriesBySituation.get(situation);
+  if (known) return known;
+  const listed = situation.spec.network.manageEtcHosts ? situation.nodes : [];
+  const lines = listed.map(({ address, name }) => `${address} ${name} ${HOSTS_FILE_MARK}`);
+  const entries = { lines, sha256: sha256(lines.map((line) => `${line}\n`).join("")) };
+  entriesBySituation.set(situation, entries);
+  return entries;
+}
+
+export async function writeHostsEntries(shell: Shell, lines: readonly string[]): Promise<void> {
+  await shell.run("steps/update-hosts-file", { MARK: HOSTS_FILE_MARK, LINES_TO_ADD: lines });
+}
+
+export const updateHostsFile = nodeStep({
+  name: "update-hosts-file",
+  title: "Update /etc/hosts",
+  plan({ facts }, situation) {
+    const { lines, sha256: wanted } = entriesOf(situation);
+    if (lines.length === 0) return facts.hostsEntries ? { reason: "remove the nodes' names", lines } : undefined;
+    return facts.hostsEntries === wanted ? undefined : { reason: "list the nodes' names", lines };
+  },
+  run: ({ lines }, { shell }) => writeHostsEntries(shell, lines),
+});

@@ -1,0 +1,58 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ContainerEngine } from "../../lib/drivers/containers/engine";
+import { commonFlags, nodeFlags } from "../../lib/drivers/containers/run-flags";
+import { provideNodeImage } from "../../lib/setup/node-image";
+import { sha256 } from "../../lib/support/digest";
+
+export function hostsImage(nodeImage: string): string {
+  const recipe = readFileSync(join(__dirname, "../cluster/hosts-image/Containerfile"), "utf8");
+  return `localhost/kubeup-test-host:${sha256(nodeImage + recipe).slice(0, 12)}`;
+}
+
+/** Containers that stand for a team's own servers. The product has no part in making them. */
+export class OwnHosts {
+  readonly gateway = "10.77.0.1";
+  private readonly network = `kubeup-test-${process.pid}`;
+  private engine: ContainerEngine;
+
+  /** @param addresses by name, in 10.77.0.0/24. All but `jump` let the user in only from there. */
+  constructor(readonly addresses: Record<string, string>) {}
+
+  async start(publicKey: string): Promise<void> {
+    this.engine = await ContainerEngine.find();
+    const image = hostsImage(await provideNodeImage(this.engine, console.log));
+    const noDns = this.engine.name === "podman" ? ["--disable-dns"] : [];
+    await this.engine.run(["network", "create", "--subnet=10.77.0.0/24", ...noDns, this.network]);
+    for (const [name, address] of Object.entries(this.addresses)) {
+      await this.engine.run([
+        "run",
+        ...commonFlags(this.engine.name),
+        ...nodeFlags({ name: `server-${name}`, id: name, pool: "", role: "minion" }),
+        ...[
+          `--name=${this.container(name)}`,
+          `--label=${this.network}`,
+          `--network=${this.network}`,
+          `--ip=${address}`,
+        ],
+        "--env=AUTHORIZED_KEY=",
+        image,
+      ]);
+      const restriction = name === "jump" ? "" : `from="${this.addresses.jump}" `;
+      await this.run(name, `mkdir ~deployer/.ssh; echo '${restriction}${publicKey}' >~deployer/.ssh/authorized_keys`);
+    }
+  }
+
+  container(name: string): string {
+    return `${this.network}-${name}`;
+  }
+
+  async run(name: string, script: string): Promise<string> {
+    return (await this.engine.run(["exec", this.container(name), "bash", "-ec", script])).trim();
+  }
+
+  async remove(): Promise<void> {
+    await this.engine.removeContainers(this.network);
+    await this.engine.run(["network", "rm", this.network]);
+  }
+}
