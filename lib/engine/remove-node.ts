@@ -1,24 +1,10 @@
-import { KubeupError, messageOf } from "../support/errors";
+import { KubeupError } from "../support/errors";
+import { drain } from "./cluster/drain";
 import { Kubectl } from "./cluster/kubectl";
 import { withLock } from "./cluster/lock";
-import { isReady } from "./cluster/objects";
 import { leadOf } from "./lead";
 import { survey } from "./probe/survey";
 import type { Session } from "./session";
-
-const DRAIN_SECONDS = 300;
-
-async function drain(kubectl: Kubectl, name: string, wasCordoned: boolean): Promise<void> {
-  try {
-    await kubectl.run(["drain", name, "--ignore-daemonsets", "--delete-emptydir-data", `--timeout=${DRAIN_SECONDS}s`]);
-  } catch (error) {
-    if (!wasCordoned) await kubectl.run(["uncordon", name]);
-    throw new KubeupError(
-      "refused",
-      `${name} could not be drained, so its machine stays. Move or delete these pods, and deploy again.\n${messageOf(error)}`,
-    );
-  }
-}
 
 /** Takes a node out of the cluster, ahead of its machine's end. It needs only the masters, so the node may be dead. */
 export function removeNode(session: Session, name: string): Promise<void> {
@@ -36,9 +22,7 @@ export function removeNode(session: Session, name: string): Promise<void> {
     const object = cluster.nodes.get(name);
     if (!object) return;
     const kubectl = new Kubectl(session.shell(master, "remove"));
-    // Pods on a node that has stopped reporting would never finish terminating.
-    if (isReady(object))
-      await session.timed("drain", `Drain ${name}`, () => drain(kubectl, name, object.spec.unschedulable ?? false));
+    await session.timed("drain", `Drain ${name}`, () => drain(kubectl, object));
     await session.timed("remove", `Delete the Node ${name}`, () =>
       kubectl.run(["delete", "node", name, "--ignore-not-found"]),
     );

@@ -112,9 +112,12 @@ describe("a running cluster", () => {
 
   it("refuses a host key that differs from the one in the state", async () => {
     const key = "/etc/ssh/ssh_host_ed25519_key";
-    await project.onNode("web-1", `mkdir /root/keys; mv ${key}* /root/keys; ssh-keygen -q -t ed25519 -N '' -f ${key}`);
+    await project.onNode(
+      "web-1",
+      `mkdir /root/keys; mv ${key}* /root/keys; ssh-keygen -q -t ed25519 -N '' -f ${key}; systemctl restart ssh`,
+    );
     const { code, text } = await project.kubeup("plan");
-    await project.onNode("web-1", "mv /root/keys/* /etc/ssh");
+    await project.onNode("web-1", "mv /root/keys/* /etc/ssh; systemctl restart ssh");
     expect(text).toContain("one-web-1: the SSH host key of 127.0.0.1 differs from the pinned one");
     expect(code).toBe(4);
   });
@@ -143,7 +146,7 @@ describe("a running cluster", () => {
   it("brings back an API server whose manifest was deleted", async () => {
     await project.onNode("master-1", "rm /etc/kubernetes/manifests/kube-apiserver.yaml");
     await eventually(60, () => project.onNode("master-1", `[ -z "$(ss -Hltn sport = 6443)" ]`));
-    succeeded(await project.kubeup("apply"));
+    expect(succeeded(await project.kubeup("apply")).text).toContain("Smoke test passed");
     expect(await project.plannedSteps()).toEqual([]);
   });
 
