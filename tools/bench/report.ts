@@ -1,0 +1,34 @@
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { table } from "../../lib/support/words";
+import type { Row } from "./rows";
+import type { Measurement } from "./trials";
+
+/** Seconds, one value a round. */
+export type Samples = Partial<Record<Measurement, number[]>>;
+
+function median(values: readonly number[] = []): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
+}
+
+function verdict(ratio: number, target: number | undefined): string {
+  return target === undefined ? "none" : `at most ${target}: ${ratio <= target ? "met" : "MISSED"}`;
+}
+
+export function report(rows: readonly Row[], samples: Samples): string {
+  const times = Object.entries(samples).map(([name, seconds]) => [
+    name,
+    `${median(seconds).toFixed(1)} s`,
+    seconds.map((value) => value.toFixed(1)).join(" "),
+  ]);
+  const ratios = rows.map(({ what, against, target }) => {
+    const ratio = median(samples[what]) / median(samples[against]);
+    return [what, against, ratio.toFixed(2), verdict(ratio, target)];
+  });
+  return [
+    `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node.js ${process.version}`,
+    table([["MEASUREMENT", "MEDIAN", "ROUNDS"], ...times]),
+    table([["WHAT", "AGAINST", "RATIO", "TARGET"], ...ratios]),
+  ].join("\n\n");
+}
