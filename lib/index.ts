@@ -1,15 +1,20 @@
 export { Cluster, type ClusterProps } from "./constructs/cluster";
+export { HelmChart, type HelmChartProps } from "./constructs/helm-chart";
+export { Manifest, type ManifestProps } from "./constructs/manifest";
 export { Master, type MasterProps } from "./constructs/master";
 export { Minions, type MinionsProps } from "./constructs/minions";
-export { type ClusterDns, Network, type NetworkProps, type PodNetwork } from "./constructs/network";
+export { type ClusterDns, Network, type NetworkProps } from "./constructs/network";
 export type { Pool, PoolProps, Taint } from "./constructs/pool";
 export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
+export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
+export type { AwsFacts, CloudFacts, GceFacts } from "./providers/cloud/facts";
 export type { Host, HostsOptions, HostSsh } from "./providers/hosts/options";
 export type { LocalOptions } from "./providers/local/provider";
 export type {
   ClusterRequest,
   Infrastructure,
   Machine,
+  PodNetwork,
   PoolRequest,
   Provider,
   SshAccess,

@@ -6,7 +6,7 @@ import { nameProblems } from "../spec/names";
 import { mergeProblems } from "../spec/nodes";
 import { masterNames } from "../spec/outline";
 import { podCapacityProblems } from "../spec/ranges";
-import type { MachineSpec, PoolSpec, Spec } from "../spec/schema";
+import type { MachineSpec, PoolSpec, ReleaseSpec, Spec } from "../spec/schema";
 import { clusterSizeProblems } from "../spec/sizes";
 import { versionProblems, withoutLeadingV } from "../spec/versions";
 import { Lifecycle } from "../terraform/lifecycle";
@@ -52,6 +52,8 @@ export class Cluster extends Construct {
   readonly _pools = new Map<string, PoolSpec>();
   /** @internal */
   readonly _machines = new Map<string, MachineSpec>();
+  /** @internal */
+  readonly _releases = new Map<string, ReleaseSpec>();
   private readonly uid: string;
 
   constructor(scope: Construct, id: string, props: ClusterProps) {
@@ -82,8 +84,8 @@ export class Cluster extends Construct {
     this.apiEndpoint = lifecycle.apiEndpoint;
     this.kubeconfigPath = lifecycle.kubeconfigPath;
 
-    const { provider, nodeCidr, podCidr, serviceCidr, adminCidrs } = this.network;
-    const request = { name: this.name, uid: this.uid, nodeCidr, podCidr, serviceCidr, adminCidrs };
+    const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs } = this.network;
+    const request = { name: this.name, uid: this.uid, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs };
     this._infrastructure = provider.createInfrastructure(this, request);
   }
 
@@ -108,7 +110,7 @@ export class Cluster extends Construct {
   }
 
   private describe(): Spec {
-    const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, dns, adminCidrs, manageEtcHosts } = this.network;
+    const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, dns, apiCidrs, manageEtcHosts } = this.network;
     const firstMaster = this._machines.get(this.masters().sort()[0] ?? "");
     return {
       format: SPEC_FORMAT,
@@ -123,9 +125,10 @@ export class Cluster extends Construct {
       apiEndpoint:
         this._infrastructure.apiEndpoint ??
         `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,
-      network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, adminCidrs, manageEtcHosts },
+      network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, apiCidrs, manageEtcHosts },
       pools: Object.fromEntries(this._pools),
       machines: Object.fromEntries(this._machines),
+      releases: this._releases.size > 0 ? Object.fromEntries(this._releases) : undefined,
     };
   }
 }

@@ -1,15 +1,12 @@
 import { Construct } from "constructs";
-import type { Provider } from "../providers/provider";
+import type { PodNetwork, Provider } from "../providers/provider";
 import { cidrProblems } from "../spec/cidr";
-import { DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR } from "../spec/constants";
+import { DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR, POD_NETWORKS } from "../spec/constants";
 import { rangeProblems } from "../spec/ranges";
 import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
 import { checkAtSynth } from "./problems";
 import { ProviderSelector } from "./provider-selector";
-
-/** `routed` is built in: one route for each node and no overlay. With `none` you install your own. */
-export type PodNetwork = "routed" | "none";
 
 /** With `none` you install your own DNS, at the tenth address of the service range. */
 export type ClusterDns = "coredns" | "none";
@@ -42,7 +39,19 @@ export interface NetworkProps {
    */
   readonly adminCidrs?: string[];
 
-  /** @default "routed" */
+  /**
+   * Who may reach SSH, if not the same. With a proxy command, `[]` opens no SSH port at all.
+   * @default - `adminCidrs`
+   */
+  readonly sshCidrs?: string[];
+
+  /**
+   * Who may reach the API, if not the same.
+   * @default - `adminCidrs`
+   */
+  readonly apiCidrs?: string[];
+
+  /** @default - "cilium" on a cloud, else "routed" */
   readonly podNetwork?: PodNetwork;
 
   /** @default "coredns" */
@@ -61,11 +70,10 @@ function choiceProblems(prop: string, value: string, choices: readonly string[])
     : [`${prop} ${shown(value)} is not known. Use one of ${choices.join(", ")}.`];
 }
 
-function adminProblems(adminCidrs: readonly string[] | undefined): string[] {
-  if (adminCidrs === undefined || isToken(adminCidrs)) return [];
-  if (!Array.isArray(adminCidrs))
-    return [`adminCidrs ${shown(adminCidrs)} is not a list. Write it like ["203.0.113.0/24"].`];
-  return adminCidrs.flatMap((cidr) => (isToken(cidr) ? [] : cidrProblems("adminCidrs", cidr)));
+function accessProblems(prop: string, cidrs: readonly string[] | undefined): string[] {
+  if (cidrs === undefined || isToken(cidrs)) return [];
+  if (!Array.isArray(cidrs)) return [`${prop} ${shown(cidrs)} is not a list. Write it like ["203.0.113.0/24"].`];
+  return cidrs.flatMap((cidr) => (isToken(cidr) ? [] : cidrProblems(prop, cidr)));
 }
 
 /** The address ranges of a cluster, and who may reach it. Each cluster that uses it gets a network of its own. */
@@ -74,7 +82,8 @@ export class Network extends Construct {
   readonly nodeCidr?: string;
   readonly podCidr: string;
   readonly serviceCidr: string;
-  readonly adminCidrs?: string[];
+  readonly sshCidrs?: string[];
+  readonly apiCidrs?: string[];
   readonly podNetwork: PodNetwork;
   readonly dns: ClusterDns;
   readonly manageEtcHosts?: boolean;
@@ -85,15 +94,16 @@ export class Network extends Construct {
     this.nodeCidr = props.nodeCidr ?? this.provider.defaultNodeCidr;
     this.podCidr = props.podCidr ?? DEFAULT_POD_CIDR;
     this.serviceCidr = props.serviceCidr ?? DEFAULT_SERVICE_CIDR;
-    this.adminCidrs = props.adminCidrs;
-    this.podNetwork = props.podNetwork ?? "routed";
+    this.sshCidrs = props.sshCidrs ?? props.adminCidrs;
+    this.apiCidrs = props.apiCidrs ?? props.adminCidrs;
+    this.podNetwork = props.podNetwork ?? this.provider.defaultPodNetwork ?? "routed";
     this.dns = props.dns ?? "coredns";
     this.manageEtcHosts = props.manageEtcHosts;
 
     checkAtSynth(this, () => [
       ...rangeProblems(this, isToken),
-      ...adminProblems(this.adminCidrs),
-      ...choiceProblems("podNetwork", this.podNetwork, ["routed", "none"]),
+      ...(["adminCidrs", "sshCidrs", "apiCidrs"] as const).flatMap((prop) => accessProblems(prop, props[prop])),
+      ...choiceProblems("podNetwork", this.podNetwork, POD_NETWORKS),
       ...choiceProblems("dns", this.dns, ["coredns", "none"]),
     ]);
   }

@@ -1,4 +1,8 @@
 import type { Construct } from "constructs";
+import type { CloudFacts } from "./cloud/facts";
+
+/** `routed` is built in: one route for each node and no overlay. With `none` you install your own. */
+export type PodNetwork = "routed" | "cilium" | "calico" | "flannel" | "none";
 
 /**
  * Turns a network and named machines into Terraform resources, and reports how each machine is reached. It knows
@@ -15,6 +19,9 @@ export interface Provider {
    * @default - the provider does not choose the machines' addresses
    */
   readonly defaultNodeCidr?: string;
+
+  /** @default "routed" */
+  readonly defaultPodNetwork?: PodNetwork;
 
   /**
    * Whether the machines go with the cluster (`created`), outlive it and so are reset when they leave (`existing`), or
@@ -40,8 +47,12 @@ export interface ClusterRequest {
   readonly nodeCidr?: string;
   readonly podCidr: string;
   readonly serviceCidr: string;
-  /** Who may reach SSH and the API. */
-  readonly adminCidrs?: string[];
+  /** Decides which ports the nodes need between them. */
+  readonly podNetwork: PodNetwork;
+  /** Who may reach SSH. Absent if the user has not said. */
+  readonly sshCidrs?: string[];
+  /** Who may reach the API. Absent if the user has not said. */
+  readonly apiCidrs?: string[];
 }
 
 /** One cluster's share of a provider. */
@@ -51,6 +62,12 @@ export interface Infrastructure {
    * @default - port 6443 of the first master
    */
   readonly apiEndpoint?: string;
+
+  /**
+   * Makes the cluster run that cloud's controller and disk driver.
+   * @default - none
+   */
+  readonly cloud?: CloudFacts;
 
   /** Called once for each pool. */
   addPool(scope: Construct, pool: PoolRequest): Machine[];

@@ -4,6 +4,8 @@ export const SPEC_FORMAT = 1;
 
 export const TAINT_EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"] as const;
 
+export const POD_NETWORKS = ["routed", "cilium", "calico", "flannel", "none"] as const;
+
 export const DEFAULT_POD_CIDR = "10.244.0.0/16";
 export const DEFAULT_SERVICE_CIDR = "10.96.0.0/12";
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { bulleted, KubeupError } from "../support/errors";
-import { SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
+import { POD_NETWORKS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
 import { DNS_LABEL, NODE_NAME } from "./names";
+import { STAGES } from "./releases";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
 
 /** Terraform writes an unset value as null. */
@@ -51,11 +52,40 @@ const network = z.strictObject({
   nodeCidr: optional(z.string()),
   podCidr: z.string(),
   serviceCidr: z.string(),
-  podNetwork: z.enum(["routed", "none"]),
+  podNetwork: z.enum(POD_NETWORKS),
   dns: z.enum(["coredns", "none"]),
-  adminCidrs: optional(z.array(z.cidrv4())),
+  /** Who may reach the API. */
+  apiCidrs: optional(z.array(z.cidrv4())),
   manageEtcHosts: optional(z.boolean()),
 });
+
+/** A file or folder beside the stack's Terraform. */
+const asset = z.strictObject({ path: z.string(), sha256: z.string() });
+
+const values = z.record(z.string(), z.unknown());
+
+const chart = z.union([
+  z.strictObject({ repository: z.string(), name: z.string(), version: z.string(), values }),
+  z.strictObject({ asset, values }),
+]);
+
+const manifest = z.strictObject({
+  objects: optional(z.array(values)),
+  content: optional(z.string()),
+  asset: optional(asset),
+});
+
+const release = z
+  .strictObject({
+    stage: z.enum(STAGES),
+    namespace: name,
+    dependsOn: z.array(name),
+    wait: z.boolean(),
+    timeoutSeconds: z.int().positive(),
+    chart: optional(chart),
+    manifest: optional(manifest),
+  })
+  .refine((given) => !given.chart !== !given.manifest, "needs a chart or a manifest");
 
 const specSchema = z.strictObject({
   format: z.literal(SPEC_FORMAT),
@@ -71,6 +101,7 @@ const specSchema = z.strictObject({
   network,
   pools: z.record(name, pool),
   machines: z.record(nodeName, machine),
+  releases: optional(z.record(name, release)),
 });
 
 export type Spec = z.output<typeof specSchema>;
@@ -79,6 +110,9 @@ export type MachineSpec = z.output<typeof machine>;
 export type NetworkSpec = z.output<typeof network>;
 export type TaintSpec = z.output<typeof taint>;
 export type SshTargetSpec = z.output<typeof sshTarget>;
+export type AssetSpec = z.output<typeof asset>;
+export type ReleaseSpec = z.output<typeof release>;
+export type ReleaseContent = Pick<ReleaseSpec, "chart" | "manifest">;
 export type Role = PoolSpec["roles"][number];
 
 const reported = z.object({

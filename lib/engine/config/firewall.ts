@@ -26,9 +26,9 @@ function policy(name: string, egressZone: "HOST" | "ANY", rules: readonly string
 /** Where firewalld runs, lets the nodes and the pods through, and the administrators to the API. */
 export function firewallFiles(node: PlannedNode, { spec, nodes }: Situation): ManagedFile[] {
   if (!node.facts.activeUnits.includes(FIREWALLD)) return [];
-  const { podCidr, adminCidrs = [] } = spec.network;
+  const { podCidr, apiCidrs = [] } = spec.network;
   const from = (source: string): string => `<source address="${source}"/>`;
-  const toApi = node.isMaster ? adminCidrs.map((cidr) => `${from(cidr)}<port port="${API_PORT}" protocol="tcp"/>`) : [];
+  const toApi = node.isMaster ? apiCidrs.map((cidr) => `${from(cidr)}<port port="${API_PORT}" protocol="tcp"/>`) : [];
   const peers = [podCidr, ...nodes.map(({ address }) => address)].map(from);
   return [
     policy("kubeup-in", "HOST", [...peers, ...toApi].map(accept)),

@@ -1,0 +1,25 @@
+import type { ReleaseSpec } from "./schema";
+
+/** When in a deploy a release is applied, in order. Only the last stage can count on pods that run. */
+export const STAGES = ["cloud-controller", "pod-network", "workloads"] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+type Dependent = Pick<ReleaseSpec, "dependsOn">;
+
+/** Names, each after those that it depends on, and otherwise in alphabetical order. */
+export function inDependencyOrder(releases: Readonly<Record<string, Dependent>>): string[] {
+  const seen = new Set<string>();
+  const visit = (name: string): string[] => {
+    const release = releases[name];
+    if (!release || seen.has(name)) return [];
+    seen.add(name);
+    return [...release.dependsOn.flatMap(visit), name];
+  };
+  return Object.keys(releases).sort().flatMap(visit);
+}
+
+/** With one, a new node takes no ordinary pod until the controller has looked it up in the cloud. */
+export function hasCloudController(releases: Readonly<Record<string, Pick<ReleaseSpec, "stage">>>): boolean {
+  return Object.values(releases).some((release) => release.stage === "cloud-controller");
+}

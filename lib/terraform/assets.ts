@@ -1,0 +1,23 @@
+import { existsSync, statSync } from "node:fs";
+import { AssetType, TerraformAsset } from "cdktf";
+import type { Construct } from "constructs";
+import type { AssetSpec } from "../spec/schema";
+import { resolveUserPath } from "../support/paths";
+import { sha256OfTree } from "../support/tree-digest";
+import { StackSupport } from "./stack-support";
+
+export function sourceProblems(source: string): string[] {
+  if (existsSync(resolveUserPath(source))) return [];
+  return [`source "${source}" does not exist. Give a path from the project's folder.`];
+}
+
+/** Has a user's file or folder copied beside the stack's Terraform, to a place that depends on its content alone. */
+export function addAsset(scope: Construct, source: string): AssetSpec {
+  const path = resolveUserPath(source);
+  const sha256 = sha256OfTree(path);
+  const owner = StackSupport.of(scope);
+  const id = sha256.slice(0, 16);
+  const type = statSync(path).isDirectory() ? AssetType.DIRECTORY : AssetType.FILE;
+  const existing = owner.node.tryFindChild(id) as TerraformAsset | undefined;
+  return { path: (existing ?? new TerraformAsset(owner, id, { path, type, assetHash: id })).path, sha256 };
+}
