@@ -36,7 +36,7 @@ const REFUSED: [mistake: string, definition: Definition, path: string, value: st
   ["a node range of one address", network({ nodeCidr: "10.0.0.0/32" }), "network", '"10.0.0.0/32" is too small', "/8 to /28"],
   ["a malformed admin range", network({ adminCidrs: ["office"] }), "network", 'adminCidrs "office"', 'like "10.20.0.0/16"'],
   ["an admin range outside a list", network({ adminCidrs: "10.1.0.0/24" }), "network", '"10.1.0.0/24" is not a list', 'like ["203'],
-  ["an unknown pod network", network({ podNetwork: "weave" }), "network", 'podNetwork "weave"', "routed, none"],
+  ["an unknown pod network", network({ podNetwork: "weave" }), "network", 'podNetwork "weave"', "routed, cilium, calico, flannel, none"],
   ["an unknown DNS", network({ dns: "bind" }), "network", 'dns "bind"', "coredns, none"],
 
   ["a bad cluster name", { cluster: { name: "My_Cluster" } }, "prod", 'name "My_Cluster"', 'Set name: "my-cluster".'],
