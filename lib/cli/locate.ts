@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { terraformEnvironment } from "../setup/terraform";
 import { checkedSpec } from "../spec/rules";
 import type { Spec } from "../spec/schema";
@@ -14,6 +14,8 @@ export interface Target {
   readonly spec: Spec;
   /** The pinned host keys, by machine id. */
   readonly hostKeys: Record<string, string>;
+  /** Where the assets are, if not in the working directory. */
+  readonly directory?: string;
 }
 
 export interface LocateOptions {
@@ -40,7 +42,7 @@ function fromFile(path: string, cluster: string | undefined): Target {
     throw new KubeupError("input", `Cannot read the spec ${path}: ${messageOf(error)}`);
   }
   const spec = checkedSpec(document, path);
-  if (cluster === undefined || cluster === spec.name) return { spec, hostKeys: {} };
+  if (cluster === undefined || cluster === spec.name) return { spec, hostKeys: {}, directory: dirname(path) };
   throw new KubeupError("input", `${path} describes the cluster "${spec.name}", not "${cluster}".`);
 }
 
@@ -100,5 +102,9 @@ export async function locateCluster(options: LocateOptions): Promise<Target> {
     const fix = others.every(({ name }) => name === only.name) ? "Pick one with --stack." : "Name one.";
     throw new KubeupError("input", `Several clusters are deployed: ${listed(deployed)}. ${fix}`);
   }
-  return { spec: checkedSpec(only.document, `The spec in the state of ${only.stack.name}`), hostKeys: only.hostKeys };
+  return {
+    spec: checkedSpec(only.document, `The spec in the state of ${only.stack.name}`),
+    hostKeys: only.hostKeys,
+    directory: only.stack.directory,
+  };
 }

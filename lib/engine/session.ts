@@ -17,6 +17,11 @@ export interface SessionOptions {
   readonly verb: string;
   readonly spec: Spec;
   readonly hostKeys: HostKeyPins;
+  /**
+   * The stack's folder, which holds the assets.
+   * @default - the working directory, as under Terraform
+   */
+  readonly directory?: string;
   readonly observer: Observer;
   /** How many nodes are worked on at once. */
   readonly parallelism?: number;

@@ -94,7 +94,7 @@ describe("a spec file", () => {
   };
 
   test("takes the place of the state", async () => {
-    expect(await locate(JSON.stringify(specOf("demo")))).toEqual({ spec: specOf("demo"), hostKeys: {} });
+    expect(await locate(JSON.stringify(specOf("demo")))).toMatchObject({ spec: specOf("demo"), hostKeys: {} });
   });
 
   test("must be JSON", () => expect(locate("{")).rejects.toThrow("Cannot read the spec"));

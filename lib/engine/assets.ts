@@ -1,0 +1,16 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { AssetSpec } from "../spec/schema";
+import { KubeupError } from "../support/errors";
+import { sha256OfTree } from "../support/tree-digest";
+import type { Session } from "./session";
+
+/** Where a file or folder that the spec names is on this computer, checked to be the one that it means. */
+export function assetPath(session: Session, asset: AssetSpec): string {
+  const path = resolve(session.options.directory ?? "", asset.path);
+  if (existsSync(path) && sha256OfTree(path) === asset.sha256) return path;
+  throw new KubeupError(
+    "input",
+    `${path} is missing, or is not what the spec means. Synthesize the code that was deployed, or run \`cdktf deploy\`.`,
+  );
+}
