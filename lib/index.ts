@@ -8,11 +8,19 @@ export type { Pool, PoolProps, Taint } from "./constructs/pool";
 export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
 export type { AwsFacts, CloudFacts, GceFacts } from "./providers/cloud/facts";
+export type {
+  Architecture,
+  CloudMachineOptions,
+  CloudOptions,
+  CloudPoolOptions,
+  CloudSsh,
+} from "./providers/cloud/options";
 export type { Host, HostsOptions, HostSsh } from "./providers/hosts/options";
 export type { LocalOptions } from "./providers/local/provider";
 export type {
   ClusterRequest,
   Infrastructure,
+  JumpHost,
   Machine,
   PodNetwork,
   PoolRequest,

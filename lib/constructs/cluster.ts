@@ -45,9 +45,9 @@ export class Cluster extends Construct {
   readonly apiEndpoint: string;
   /** Where a deploy writes the administrator's kubeconfig, from the project's folder. */
   readonly kubeconfigPath: string;
+  /** What the provider made. `cdktf-kubeup/aws` and `cdktf-kubeup/gce` give it its cloud's type. */
+  readonly infrastructure: Infrastructure;
 
-  /** @internal */
-  readonly _infrastructure: Infrastructure;
   /** @internal */
   readonly _pools = new Map<string, PoolSpec>();
   /** @internal */
@@ -86,7 +86,7 @@ export class Cluster extends Construct {
 
     const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs } = this.network;
     const request = { name: this.name, uid: this.uid, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs };
-    this._infrastructure = provider.createInfrastructure(this, request);
+    this.infrastructure = provider.createInfrastructure(this, request);
   }
 
   private masters(): string[] {
@@ -123,7 +123,7 @@ export class Cluster extends Construct {
       },
       kubernetesVersion: this.kubernetesVersion,
       apiEndpoint:
-        this._infrastructure.apiEndpoint ??
+        this.infrastructure.apiEndpoint ??
         `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,
       network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, apiCidrs, manageEtcHosts },
       pools: Object.fromEntries(this._pools),

@@ -94,7 +94,7 @@ export abstract class Pool extends Construct {
     const length = badCount.length > 0 ? 1 : (count ?? 1);
     const machineNames = Array.from({ length }, (_, index) => machineName(cluster.name, name, index + 1));
     const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB };
-    this.machines = isDuplicate ? [] : cluster._infrastructure.addPool(this, request);
+    this.machines = isDuplicate ? [] : cluster.infrastructure.addPool(this, request);
 
     const names = this.machines.map((machine) => machine.name);
     if (!isDuplicate) {

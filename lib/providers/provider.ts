@@ -124,8 +124,16 @@ export interface SshTarget {
   readonly hostKey?: string;
 }
 
+export interface JumpHost extends SshTarget {
+  /**
+   * Changes when the jump host is replaced, so that its new host key is expected.
+   * @default - the key is pinned to the address
+   */
+  readonly id?: string;
+}
+
 export interface SshAccess extends SshTarget {
-  readonly jumpHost?: SshTarget;
+  readonly jumpHost?: JumpHost;
   /** OpenSSH's `ProxyCommand`, in which `%h` and `%p` stand for the host and the port. */
   readonly proxyCommand?: string;
 }

@@ -33,7 +33,10 @@ const machine = z.strictObject({
   providerId: optional(z.string()),
   zone: optional(z.string()),
   mtu: optional(z.int()),
-  ssh: sshTarget.extend({ jumpHost: optional(sshTarget), proxyCommand: optional(z.string()) }),
+  ssh: sshTarget.extend({
+    jumpHost: optional(sshTarget.extend({ id: optional(identifier) })),
+    proxyCommand: optional(z.string()),
+  }),
 });
 
 const taint = z.strictObject({ key: z.string(), value: optional(z.string()), effect: z.enum(TAINT_EFFECTS) });

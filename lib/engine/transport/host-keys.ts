@@ -6,7 +6,7 @@ import { clusterPath } from "../../support/paths";
 /** Public keys, such as `ssh-ed25519 AAAA…`, by machine id. */
 export type HostKeyPins = Readonly<Record<string, string>>;
 
-/** A jump host has no machine id, so its pin goes by its address. */
+/** A jump host is no node. Its pin goes by its id if it has one, else by its address. */
 export const JUMP_PREFIX = "jump/";
 
 export function knownHostsPath(cluster: string): string {

@@ -52,7 +52,7 @@ export class Route {
     const { jumpHost } = node.ssh;
     this.destination = { id: node.id, target: node.ssh, knownHosts: join(directory, "node") };
     this.jump = jumpHost && {
-      id: `${JUMP_PREFIX}${jumpHost.host}:${jumpHost.port ?? 22}`,
+      id: JUMP_PREFIX + (jumpHost.id ?? `${jumpHost.host}:${jumpHost.port ?? 22}`),
       target: jumpHost,
       knownHosts: join(directory, "jump"),
     };

@@ -1,0 +1,68 @@
+import type { TerraformProvider } from "cdktf";
+
+export type Architecture = "amd64" | "arm64";
+
+/** How to log in to the machines, as the user `kubeup`. */
+export interface CloudSsh {
+  /**
+   * The public keys that may log in, such as `ssh-ed25519 AAAA…`. A machine gets them when it is made.
+   * @default - the key beside `identityFile`, else `~/.ssh/id_ed25519.pub`, `id_ecdsa.pub` or `id_rsa.pub`, as
+   * Terraform finds it at the first deploy
+   */
+  readonly publicKeys?: string[];
+  /**
+   * The private key's path, from the project's folder or from `~/`.
+   * @default - the SSH agent and config
+   */
+  readonly identityFile?: string;
+  /**
+   * OpenSSH's `ProxyCommand`, in which `%h` stands for the instance and `%p` for the port. With it no bastion is made.
+   * @default - none
+   */
+  readonly proxyCommand?: string;
+}
+
+/** What a pool's machines are made from. A change applies to machines made from then on. */
+export interface CloudMachineOptions {
+  /** @default - the smallest general-purpose type that has the pool's `cpus` and `memoryMiB` */
+  readonly machineType?: string;
+  /** @default "amd64" */
+  readonly architecture?: Architecture;
+  /**
+   * It must run cloud-init.
+   * @default - the newest Ubuntu 24.04
+   */
+  readonly image?: string;
+  /** @default - the cloud's general-purpose SSD */
+  readonly diskType?: string;
+  /**
+   * A `#cloud-config` document or a `#!` script, merged with the cluster's own. It is no place for a secret.
+   * @default - none
+   */
+  readonly cloudInit?: string;
+}
+
+/** A pool's settings on a cloud. What it leaves out comes from the provider's block; `cloudInit` adds to it. */
+export interface CloudPoolOptions extends CloudMachineOptions {
+  /**
+   * The machines take these in turn.
+   * @default - all of the cluster's zones
+   */
+  readonly zones?: string[];
+}
+
+/** The settings that every cloud has. Those of the machines are the defaults for all pools. */
+export interface CloudOptions extends CloudMachineOptions {
+  /**
+   * Gives the nodes no public address. They reach out through NAT, and SSH reaches them through a bastion.
+   * @default false
+   */
+  readonly privateNodes?: boolean;
+  /** @default - your own public key, the SSH agent and the SSH config */
+  readonly ssh?: CloudSsh;
+  /**
+   * The provider configuration to use, such as an aliased one.
+   * @default - the stack's own; one is added if it has none
+   */
+  readonly terraformProvider?: TerraformProvider;
+}
