@@ -11,7 +11,12 @@ import { isOffline } from "./offline";
 import { mayInstall } from "./tools";
 
 /** The versions that the prebuilt cdktf provider packages pin. */
-const PROVIDER_VERSIONS: Readonly<Record<string, string>> = { null: "3.2.4", aws: "6.25.0", external: "2.4.0" };
+const PROVIDER_VERSIONS: Readonly<Record<string, string>> = {
+  null: "3.2.4",
+  aws: "6.25.0",
+  google: "6.49.2",
+  external: "2.4.0",
+};
 
 const CLI_CONFIG = "terraform.tfrc";
 
