@@ -13,8 +13,8 @@ awk '$2 ~ "^/(run/containerd|var/lib/kubelet/|run/netns/cni-)" { print $2 }' /pr
 ip -4 route flush proto "$ROUTE_PROTOCOL" || true
 for table in "ip kubeup" "ip kube-proxy" "ip6 kube-proxy"; do nft delete table "$table" 2>/dev/null || true; done
 
-had_policies=false
-if [[ -e /etc/firewalld/policies/kubeup-in.xml ]]; then had_policies=true; fi
+had_zone=false
+if [[ -e /etc/firewalld/zones/kubeup-zone.xml ]]; then had_zone=true; fi
 for mark in /var/lib/kubeup/programs/*; do tail -n +2 "$mark" | xargs --delimiter='\n' rm -f; done
 if [[ -f /var/lib/kubeup/files ]]; then xargs --delimiter='\n' rm -f </var/lib/kubeup/files; fi
 # Any of these may be a disk of its own, so they are emptied and then removed if they can be.
@@ -22,6 +22,6 @@ for directory in /etc/kubernetes /var/lib/{kubelet,containerd,etcd,kubeup} /var/
   if [[ -d $directory ]]; then find "$directory" -xdev -mindepth 1 -delete && { rmdir "$directory" 2>/dev/null || true; }; fi
 done
 systemctl daemon-reload
-if $had_policies && systemctl is-active --quiet firewalld.service; then firewall-cmd --reload; fi
+if $had_zone && systemctl is-active --quiet firewalld.service; then firewall-cmd --reload; fi
 # The claim goes last, so that a reset that stops halfway can be repeated.
 rm -rf /etc/kubeup

@@ -12,7 +12,7 @@ const B = { name: "b", address: hosts.addresses.b };
 
 /** What a reset must put back as it was. */
 const CONTENTS = `
-  cat /etc/hosts /srv/theirs; ip -4 route; firewall-cmd --get-policies; ss -Hltn | awk '{ print $4 }' | sort
+  cat /etc/hosts /srv/theirs; ip -4 route; firewall-cmd --get-policies; firewall-cmd --get-zones; ss -Hltn | awk '{ print $4 }' | sort
   find /etc/{kube*,cni,containerd,systemd/system} /opt /usr/local /var/lib/{kube*,etcd,containerd,cni} ! -type d 2>/dev/null | sort
   ps -eo comm | grep -E 'kube|etcd|containerd|haproxy|coredns|busybox' || true`;
 let before;

@@ -5,36 +5,41 @@ import { type ManagedFile, unitFile } from "./managed-file";
 
 const RELOAD = "/usr/bin/firewall-cmd --reload";
 
-function accept(match: string): string {
-  return `  <rule family="ipv4">${match}<accept/></rule>`;
-}
-
-/** A policy applies before the zones, whose settings stay as their owner made them. */
-function policy(name: string, egressZone: "HOST" | "ANY", rules: readonly string[]): ManagedFile {
-  const zones = ['  <ingress-zone name="ANY"/>', `  <egress-zone name="${egressZone}"/>`];
+function firewalldFile(folder: string, kind: string, target: string, elements: readonly string[]): ManagedFile {
   const lines = [
     '<?xml version="1.0" encoding="utf-8"?>',
-    '<policy target="CONTINUE">',
-    ...zones,
-    ...rules,
-    "</policy>",
+    `<${kind} target="${target}">`,
+    ...elements.map((line) => `  ${line}`),
+    `</${kind}>`,
     "",
   ];
-  return { path: `/etc/firewalld/policies/${name}.xml`, content: lines.join("\n"), reader: UNITS.firewall };
+  // Zones and policies share their names.
+  return { path: `/etc/firewalld/${folder}/kubeup-${kind}.xml`, content: lines.join("\n"), reader: UNITS.firewall };
 }
 
-/** Where firewalld runs, lets the nodes and the pods through, and the administrators to the API. */
+/**
+ * Where firewalld runs, a zone of their own lets the nodes and the pods in and through, and a policy lets the
+ * administrators reach the API. The machine's other zones stay as their owner made them.
+ */
 export function firewallFiles(node: PlannedNode, { spec, nodes }: Situation): ManagedFile[] {
   if (!node.facts.activeUnits.includes(FIREWALLD)) return [];
   const { podCidr, apiCidrs = [] } = spec.network;
   const from = (source: string): string => `<source address="${source}"/>`;
-  const toApi = node.isMaster ? apiCidrs.map((cidr) => `${from(cidr)}<port port="${API_PORT}" protocol="tcp"/>`) : [];
-  const peers = [podCidr, ...nodes.map(({ address }) => address)].map(from);
+  const toApi = (cidr: string): string =>
+    `<rule family="ipv4">${from(cidr)}<port port="${API_PORT}" protocol="tcp"/><accept/></rule>`;
+  const policy = ['<ingress-zone name="ANY"/>', '<egress-zone name="HOST"/>', ...apiCidrs.map(toApi)];
   return [
-    policy("kubeup-in", "HOST", [...peers, ...toApi].map(accept)),
-    policy("kubeup-forward", "ANY", peers.map(accept)),
+    firewalldFile("zones", "zone", "ACCEPT", [
+      ...[podCidr, ...nodes.map(({ address }) => address)].map(from),
+      "<forward/>",
+    ]),
+    ...(node.isMaster ? [firewalldFile("policies", "policy", "CONTINUE", policy)] : []),
     unitFile(UNITS.firewall, {
-      Unit: { Description: "Has firewalld read the cluster's policies", After: FIREWALLD, Before: UNITS.podNetwork },
+      Unit: {
+        Description: "Has firewalld read the cluster's zone and policy",
+        After: FIREWALLD,
+        Before: UNITS.podNetwork,
+      },
       Service: { Type: "oneshot", RemainAfterExit: "yes", ExecStart: RELOAD, ExecReload: RELOAD },
     }),
   ];

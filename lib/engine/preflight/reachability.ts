@@ -16,7 +16,7 @@ function standInPorts(node: ProbedNode): number[] {
 }
 
 function portsBetween(source: ProbedNode, target: ProbedNode): PortUse[] {
-  // Its policy for these ports is yet to be written.
+  // Its zone for the other nodes is yet to be written.
   if (target.facts.activeUnits.includes(FIREWALLD)) return [];
   if (source === target || !(isNew(source) || isNew(target))) return [];
   // A member's own service may be down, or a half-joined one about to stop. Neither says anything of the network.
