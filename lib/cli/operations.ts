@@ -4,6 +4,8 @@ import { removeNode } from "../engine/remove-node";
 import { resetNode } from "../engine/reset-node";
 import { Session, type SessionOptions } from "../engine/session";
 import type { BundleFolder } from "../engine/software/source";
+import { applyWorkloads } from "../engine/steps/apply-workloads";
+import { smoke } from "../engine/steps/smoke";
 import { isOffline } from "../setup/offline";
 import { ensureOfflineBundle } from "../setup/offline-bundle";
 import { readBundle } from "../spec/bundle";
@@ -49,10 +51,10 @@ function underTerraform(target: Target, verb: string, work: (session: Session) =
   return inSession(target, settings, async (session) => void (await work(session)));
 }
 
-/** Leaves the smoke test to `applyCluster`: a failure here has Terraform grant the permission to found once more. */
+/** Leaves the workloads and the smoke test to `applyCluster`: a failure here has Terraform grant the permission to found once more. */
 export function foundCluster(target: Target): Promise<void> {
   return underTerraform(target, "found", async (session) =>
-    converge(session, { bundle: await bundleFor(session), mayFound: true, skipSmoke: true }),
+    converge(session, { bundle: await bundleFor(session), mayFound: true, skip: [applyWorkloads, smoke] }),
   );
 }
 

@@ -11,14 +11,15 @@ import { runTasks } from "./run";
 import type { Session } from "./session";
 import { assess, type Situation } from "./situation";
 import type { BundleFolder } from "./software/source";
-import type { Task } from "./step";
+import type { Step, Task } from "./step";
 import { smoke } from "./steps/smoke";
 
 export interface ConvergeOptions {
   readonly bundle?: BundleFolder;
   /** Allows `kubeadm init`, if no node has ever joined. */
   readonly mayFound?: boolean;
-  readonly skipSmoke?: boolean;
+  /** Left to the next run. */
+  readonly skip?: readonly Step[];
 }
 
 interface Plan {
@@ -28,11 +29,11 @@ interface Plan {
 }
 
 export async function probeAndPlan(session: Session, options: ConvergeOptions, holdsLock: boolean): Promise<Plan> {
-  const { bundle, mayFound = false, skipSmoke } = options;
+  const { bundle, mayFound = false, skip = [] } = options;
   const found = await survey(session, { holdsLock });
   await preflight(session, found, { bundle, mayFound, triesPorts: holdsLock });
   const situation = assess(session.spec, found, bundle);
-  const tasks = planTasks(situation).filter((task) => !skipSmoke || task.step !== smoke.name);
+  const tasks = planTasks(situation).filter((task) => !skip.some((step) => step.name === task.step));
   return { situation, tasks, apiFailures: found.apiFailures };
 }
 

@@ -1,6 +1,8 @@
 import type { Situation } from "./situation";
 import type { Step, Task } from "./step";
+import { applyWorkloads } from "./steps/apply-workloads";
 import { awaitApi } from "./steps/await-api";
+import { applyCloudController, applyPodNetwork, awaitCloud } from "./steps/await-cloud";
 import { awaitNodes } from "./steps/await-nodes";
 import { awaitServices } from "./steps/await-services";
 import { claim } from "./steps/claim";
@@ -14,6 +16,7 @@ import { joinMasters, joinMinions } from "./steps/join";
 import { labelNodes } from "./steps/label-nodes";
 import { loadImages } from "./steps/load-images";
 import { registerAgain } from "./steps/register-again";
+import { removeReleases } from "./steps/remove-releases";
 import { restoreControlPlane } from "./steps/restore-control-plane";
 import { smoke } from "./steps/smoke";
 import { updateHostsFile } from "./steps/update-hosts-file";
@@ -35,10 +38,15 @@ export const STEPS: readonly Step[] = [
   joinMinions,
   registerAgain,
   labelNodes,
+  removeReleases,
+  applyCloudController,
+  awaitCloud,
+  applyPodNetwork,
   awaitServices,
   awaitNodes,
   installDns,
   validateControlPlane,
+  applyWorkloads,
   smoke,
 ];
 

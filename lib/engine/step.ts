@@ -59,13 +59,15 @@ export function nodeStep<Planned extends Work>(
 }
 
 export function clusterStep<Planned extends Work>(
-  step: Description<Planned> & { plan(situation: Situation, earlier: readonly Task[]): Planned | undefined },
+  step: Description<Planned> & {
+    plan(situation: Situation, earlier: readonly Task[]): Planned | Planned[] | undefined;
+  },
 ): Step {
   return {
     ...step,
     plan: (situation, earlier): Task[] => {
-      const work = step.plan(situation, earlier);
-      return work ? [{ step: step.name, work }] : [];
+      const planned = step.plan(situation, earlier) ?? [];
+      return (Array.isArray(planned) ? planned : [planned]).map((work) => ({ step: step.name, work }));
     },
   };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { KubeupError } from "../support/errors";
 import { findProgram, run } from "../support/process";
-import { inScratchDirectory } from "./scratch";
+import { inScratchDirectory } from "../support/scratch";
 
 export function findConda(): string | undefined {
   return ["micromamba", "mamba", "conda"].find(findProgram);

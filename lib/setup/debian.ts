@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { attempt, run } from "../support/process";
-import { inScratchDirectory } from "./scratch";
+import { inScratchDirectory } from "../support/scratch";
 import { ensureTools, MMDEBSTRAP } from "./tools";
 
 const SUITE = "trixie";

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sha256OfFile } from "../support/digest";
 import { attempt, run } from "../support/process";
-import { inScratchDirectory } from "./scratch";
+import { inScratchDirectory } from "../support/scratch";
 
 export const ARCHITECTURE = process.arch === "arm64" ? "arm64" : "amd64";
 

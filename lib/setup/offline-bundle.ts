@@ -10,6 +10,9 @@ import { withCondaPackages } from "./conda";
 import { bootstrapDebian } from "./debian";
 import { ARCHITECTURE, type ImageRecipe, loaderCommand, writeImageArchive } from "./image-archive";
 
+/** Raised when a bundle gains something, so that no cache serves an older one. */
+const RECIPE = 1;
+
 const DEBIAN_PACKAGES = "containerd,runc,containernetworking-plugins,etcd-server,busybox-static,nftables";
 
 /** Where the two sets of packages are unpacked. */
@@ -39,6 +42,7 @@ async function addPrograms(
     run("tar", ["--create", "--file", join(directory, name), "--directory", join(debian, from), ...members]);
   await pack("containerd", "usr", ["bin/containerd", "bin/containerd-shim-runc-v2", "bin/ctr"]);
   await pack("cni-plugins", "usr/lib/cni", ["bridge", "host-local", "loopback", "portmap", "ptp"]);
+  await run("tar", ["--create", "--file", join(directory, "helm"), "--directory", conda, "bin/helm"]);
   cpSync(join(debian, "usr/sbin/runc"), join(directory, "runc"));
   for (const name of ["kubelet", "kubeadm", "kubectl"]) cpSync(join(conda, "bin", name), join(directory, name));
 
@@ -55,6 +59,7 @@ async function addPrograms(
     kubelet: await entry("kubelet", kubernetesVersion),
     kubeadm: await entry("kubeadm", kubernetesVersion),
     kubectl: await entry("kubectl", kubernetesVersion),
+    helm: await entry("helm", componentsOf(kubernetesVersion).helm),
   };
 }
 
@@ -115,7 +120,7 @@ async function fillBundle(directory: string, sources: Sources, kubernetesVersion
 
 /** The folder of a bundle made from Debian's and conda-forge's packages. It suits nodes that run Debian 13. */
 export function ensureOfflineBundle(kubernetesVersion: string, say: (line: string) => void): Promise<string> {
-  return cachedDirectory(`bundle-${kubernetesVersion}-${ARCHITECTURE}`, async (directory) => {
+  return cachedDirectory(`bundle-${kubernetesVersion}-${ARCHITECTURE}-${RECIPE}`, async (directory) => {
     say(
       `Making the bundle for Kubernetes ${kubernetesVersion} from Debian's and conda-forge's packages. This happens once.`,
     );
@@ -123,8 +128,9 @@ export function ensureOfflineBundle(kubernetesVersion: string, say: (line: strin
       bootstrapDebian(root, ["--variant=extract", `--include=${DEBIAN_PACKAGES}`], say),
     );
     const packages = ["server", "node", "client"].map((part) => `kubernetes-${part}==${kubernetesVersion}`);
-    await withCondaPackages([...packages, "coredns"], (conda) =>
-      fillBundle(directory, { debian, conda }, kubernetesVersion),
+    await withCondaPackages(
+      [...packages, "coredns", `kubernetes-helm==${componentsOf(kubernetesVersion).helm}`],
+      (conda) => fillBundle(directory, { debian, conda }, kubernetesVersion),
     );
   });
 }

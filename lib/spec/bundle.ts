@@ -5,7 +5,7 @@ import { readIfPresent } from "../support/files";
 
 export const BUNDLE_INDEX = "bundle.json";
 
-export const PROGRAMS = ["containerd", "runc", "cni-plugins", "kubelet", "kubeadm", "kubectl"] as const;
+export const PROGRAMS = ["containerd", "runc", "cni-plugins", "kubelet", "kubeadm", "kubectl", "helm"] as const;
 export type ProgramName = (typeof PROGRAMS)[number];
 
 export const IMAGE_REGISTRY = "registry.k8s.io";
@@ -17,7 +17,7 @@ const bundleSchema = z.strictObject({
   format: z.literal(1),
   kubernetesVersion: z.string(),
   architecture: z.enum(["amd64", "arm64"]),
-  /** In upstream's layout: one binary each, but a tar archive for containerd and the CNI plugins. */
+  /** In upstream's layout: one binary each, but a tar archive for containerd, the CNI plugins and Helm. */
   programs: z.record(z.enum(PROGRAMS), z.strictObject({ version: z.string(), ...file })),
   /** Archives for `ctr images import`. */
   images: z.array(z.strictObject({ name: z.string(), mastersOnly: z.boolean(), ...file })),

@@ -5,10 +5,11 @@ export interface Components {
   readonly containerd: "2.3.4";
   readonly runc: "1.4.3";
   readonly cniPlugins: "1.9.1";
+  readonly helm: "4.2.0";
   readonly pause: string;
 }
 
-const RUNTIME = { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1" } as const;
+const RUNTIME = { containerd: "2.3.4", runc: "1.4.3", cniPlugins: "1.9.1", helm: "4.2.0" } as const;
 
 /** The supported minors. A released row never changes, or a library update would upgrade running clusters. */
 const COMPONENTS_BY_MINOR: Readonly<Record<string, Components>> = {

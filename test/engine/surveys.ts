@@ -102,6 +102,8 @@ export function convergedSurvey(spec: Spec): Survey {
     })),
     workloads: ["DaemonSet/kube-proxy", "Deployment/coredns"],
     record: { "kube-proxy": digestOf("install-kube-proxy"), dns: digestOf("install-dns"), smoke: specDigest(spec) },
+    releases: {},
+    damagedReleases: [],
   };
   return { nodes, failures: new Map(), apiFailures: [], cluster };
 }

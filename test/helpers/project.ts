@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { State } from "../../lib/cli/state";
 import { terraformEnvironment } from "../../lib/setup/terraform";
+import { lastLines } from "../../lib/support/errors";
 import { readIfPresent } from "../../lib/support/files";
 import { attempt, type Outcome } from "../../lib/support/process";
 import { terraformProgram } from "../../lib/support/terraform";
@@ -16,10 +17,10 @@ export interface Result extends Outcome {
   readonly text: string;
 }
 
-/** Throws with all the output unless the command exited with 0. */
+/** Throws with the end of the output unless the command exited with 0. */
 export function succeeded(result: Result): Result {
   if (result.code === 0) return result;
-  throw new Error(`Exited with ${result.code}:\n${result.stdout}${result.stderr}`);
+  throw new Error(`Exited with ${result.code}:\n${lastLines(result.stdout + result.stderr, 60)}`);
 }
 
 /** A user's project in a temporary folder, with the built package installed. No command throws on its exit code. */
@@ -27,7 +28,7 @@ export class Project {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), "kubeup-test-")));
   readonly stackDirectory = this.path("cdktf.out", "stacks", STACK);
   /** Added to the environment of every command. */
-  readonly env: NodeJS.ProcessEnv = terraformEnvironment();
+  readonly env: NodeJS.ProcessEnv = { ...terraformEnvironment(), CI: "true" };
   private isInitialised = false;
 
   constructor(source?: string) {
@@ -60,7 +61,7 @@ export class Project {
       "main.js",
       `const cdktf = require("cdktf");
       const { Construct } = require("constructs");
-      const { Cluster, Master, Minions, Network, ProviderRegistry, ProviderSelector } = require("cdktf-kubeup");
+      Object.assign(globalThis, require("cdktf-kubeup"));
       const app = new cdktf.App();
       const stack = new cdktf.TerraformStack(app, "${STACK}");
       ${source}

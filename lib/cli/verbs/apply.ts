@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { converge } from "../../engine/converge";
+import { smoke } from "../../engine/steps/smoke";
 import { counted } from "../../support/words";
 import { bundleFor } from "../operations";
 import { printResult } from "../output/output";
@@ -12,7 +13,11 @@ export function addApply(program: Command): void {
     .option("--skip-smoke", "leave the smoke test to the next run")
     .action(async (options: VerbOptions & { found?: boolean; skipSmoke?: boolean }) => {
       const tasks = await onCluster(options, { verb: "apply" }, async (session) =>
-        converge(session, { bundle: await bundleFor(session), mayFound: options.found, skipSmoke: options.skipSmoke }),
+        converge(session, {
+          bundle: await bundleFor(session),
+          mayFound: options.found,
+          skip: options.skipSmoke ? [smoke] : [],
+        }),
       );
       printResult(
         options,

@@ -1,17 +1,13 @@
 import type { Shell } from "../transport/shell";
 import type { KubeObject } from "./objects";
 
-/** kubectl on a master, as the cluster's administrator. The namespace is kube-system unless an argument says otherwise. */
+/** kubectl on a master, as the cluster's administrator. */
 export class Kubectl {
   constructor(readonly shell: Shell) {}
 
-  /** Nothing of `input` or of the answer is logged. */
+  /** In kube-system, unless an argument says otherwise. Nothing of `input` or of the answer is logged. */
   run(args: readonly string[], input?: string): Promise<string> {
-    return this.shell.run(
-      "cluster/kubectl",
-      { ARGUMENTS: ["--namespace=kube-system", ...args] },
-      { input, answers: true },
-    );
+    return this.call(["--namespace=kube-system", ...args], input);
   }
 
   async list<Item extends KubeObject>(kinds: string, ...flags: string[]): Promise<Item[]> {
@@ -19,9 +15,10 @@ export class Kubectl {
     return (JSON.parse(answer) as { items: Item[] }).items;
   }
 
-  /** Sends objects to `create`, `apply`, `replace` or `delete`. */
+  /** Sends objects to `create`, `apply`, `replace` or the like. Each names its own namespace. */
   async send(verb: readonly string[], items: readonly object[]): Promise<void> {
-    await this.run([...verb, "--filename=-"], JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+    if (items.length === 0) return;
+    await this.call([...verb, "--filename=-"], JSON.stringify({ apiVersion: "v1", kind: "List", items }));
   }
 
   /** @param manager who owns these fields; any that it set before and leaves out now are removed */
@@ -30,5 +27,9 @@ export class Kubectl {
       ["apply", "--server-side", "--force-conflicts", `--field-manager=${manager}`, "--validate=false"],
       items,
     );
+  }
+
+  private call(args: readonly string[], input?: string): Promise<string> {
+    return this.shell.run("cluster/kubectl", { ARGUMENTS: args }, { input, answers: true });
   }
 }

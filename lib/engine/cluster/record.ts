@@ -1,3 +1,4 @@
+import { OWN_PREFIX } from "../../spec/constants";
 import type { Spec } from "../../spec/schema";
 import { sha256 } from "../../support/digest";
 import type { Kubectl } from "./kubectl";
@@ -5,12 +6,23 @@ import type { Kubectl } from "./kubectl";
 /** The config map in kube-system that says what the engine has finished in the cluster. */
 export const RECORD_NAME = "kubeup";
 
+/** On that config map, and on those of the releases. */
+export const RECORD_LABEL = `${OWN_PREFIX}record`;
+
 /** The digest of the input with which each piece of work last succeeded. */
 export type ClusterRecord = Readonly<Partial<Record<"kube-proxy" | "dns" | "smoke", string>>>;
 
+export function recordObject(name: string, data: Readonly<Record<string, string>>): object {
+  return {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { name, namespace: "kube-system", labels: { [RECORD_LABEL]: "true" } },
+    data,
+  };
+}
+
 export function writeRecord(kubectl: Kubectl, key: keyof ClusterRecord, digest: string): Promise<void> {
-  const record = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: RECORD_NAME }, data: { [key]: digest } };
-  return kubectl.apply([record], `kubeup-${key}`);
+  return kubectl.apply([recordObject(RECORD_NAME, { [key]: digest })], `kubeup-${key}`);
 }
 
 export function specDigest(spec: Spec): string {

@@ -1,4 +1,5 @@
 import { API_PORT } from "../../spec/constants";
+import { hasCloudController } from "../../spec/releases";
 import { BALANCER_PORT, CLUSTER_DOMAIN, CRI_SOCKET } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { KUBELET_CONFIGURATION } from "./kubelet";
@@ -48,9 +49,12 @@ export function clusterConfiguration(situation: Situation): object {
       certSANs: apiNames(situation),
       extraArgs: flags({ "encryption-provider-config": "/etc/kubernetes/pki/encryption.json" }),
     },
-    // The engine gives out the routed network's ranges, so that a node is ready for pods as it joins.
     controllerManager: {
-      extraArgs: flags(spec.network.podNetwork === "routed" ? { "allocate-node-cidrs": "false" } : {}),
+      extraArgs: flags({
+        // The engine gives out the routed network's ranges, so that a node is ready for pods as it joins.
+        ...(spec.network.podNetwork === "routed" && { "allocate-node-cidrs": "false" }),
+        ...(hasCloudController(spec.releases ?? {}) && { "cloud-provider": "external" }),
+      }),
     },
     etcd: { local: { imageTag: membership.imageTags.etcd } },
     dns: { imageTag: membership.imageTags.coredns },

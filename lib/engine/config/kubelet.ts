@@ -1,6 +1,7 @@
+import { hasCloudController } from "../../spec/releases";
 import { CRI_SOCKET, SIGNS, UNITS } from "../layout";
 import type { NodeFacts } from "../probe/node";
-import type { PlannedNode } from "../situation";
+import type { PlannedNode, Situation } from "../situation";
 import { json, type ManagedFile, unitFile } from "./managed-file";
 
 const DROP_INS = "/etc/kubeup/kubelet.conf.d";
@@ -22,7 +23,7 @@ const IN_CONTAINER = {
   evictionHard: { "nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%" },
 };
 
-export function kubeletFiles(node: PlannedNode): ManagedFile[] {
+export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFile[] {
   const { facts } = node;
   const settings = {
     ...KUBELET_CONFIGURATION,
@@ -41,6 +42,7 @@ export function kubeletFiles(node: PlannedNode): ManagedFile[] {
     `--config-dir=${DROP_INS}`,
     `--hostname-override=${node.name}`,
     `--node-ip=${node.address}`,
+    ...(hasCloudController(spec.releases ?? {}) ? ["--cloud-provider=external"] : []),
   ];
   return [
     { path: `${DROP_INS}/10-node.conf`, content: json(settings), reader: UNITS.kubelet },

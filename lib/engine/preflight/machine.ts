@@ -46,6 +46,12 @@ const swap: Check = ({ facts }) => [
     "swap is on, and with cgroup v1 pods cannot be kept out of it. Run `swapoff -a` and remove it from /etc/fstab.",
 ];
 
+const cloudInit: Check = ({ facts }, { provider }) => [
+  provider.machines === "created" &&
+    facts.cloudInitTrouble !== undefined &&
+    `cloud-init ${facts.cloudInitTrouble}. See /var/log/cloud-init-output.log on it; after fixing its user data, raise its generation.`,
+];
+
 const runtime: Check = ({ facts }) => {
   const hasOtherContainerd =
     !facts.claim && (facts.commands.includes("containerd") || facts.activeUnits.includes(UNITS.containerd));
@@ -99,7 +105,7 @@ const disk: Check = ({ facts }) => {
 };
 
 const FOR_EVERY_NODE = [ownAddress, sameAddress, disk];
-const BEFORE_JOINING = [system, size, swap, runtime, freePorts, ranges];
+const BEFORE_JOINING = [system, cloudInit, size, swap, runtime, freePorts, ranges];
 
 /** Why a machine cannot be, or stay, a node. */
 export function machineProblems(node: ProbedNode, spec: Spec, bundle?: BundleFolder): string[] {

@@ -7,6 +7,12 @@ if $AWAIT_CHANGES && [[ -e /run/kubeup-changes.lock ]]; then
   flock --wait 600 /run/kubeup-changes.lock true || fail "An earlier run is still changing this node."
 fi
 
+# Until it ends it may still be setting the hostname, growing the disk or installing packages.
+if $AWAIT_CHANGES && [[ -d /run/cloud-init && ! -e /etc/kubeup/claim.json ]]; then
+  timeout 600 cloud-init status --wait &>/dev/null
+  echo "cloudInit $?"
+fi
+
 each() { sed "s/^/$1 /"; }
 content() { if [[ -s $2 ]]; then echo "$1 $(<"$2")"; fi; }
 

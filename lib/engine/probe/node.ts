@@ -24,6 +24,8 @@ export interface NodeFacts {
   readonly cpus: number;
   readonly memoryMiB: number;
   readonly freeDiskMiB: number;
+  /** Set on a new machine whose cloud-init did not end well. */
+  readonly cloudInitTrouble?: string;
   readonly hasSwap: boolean;
   readonly hasSystemd: boolean;
   readonly hasCgroupV2: boolean;
@@ -51,6 +53,9 @@ export interface NodeFacts {
 }
 
 const ARCHITECTURES: Readonly<Record<string, string>> = { x86_64: "amd64", aarch64: "arm64" };
+
+/** By exit code. 2 means warnings only. */
+const CLOUD_INIT_TROUBLES: Readonly<Record<string, string>> = { 1: "failed", 124: "did not finish within 600 s" };
 
 function splitFirstWord(line: string): [string, string] {
   const [, word = "", rest = ""] = /^(\S*) *(.*)$/.exec(line) ?? [];
@@ -88,6 +93,7 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
     cpus: Number(one("cpus")),
     memoryMiB: Math.floor(Number(one("memoryKiB")) / 1024),
     freeDiskMiB: Math.floor(Math.min(...all("freeKiB").map(Number)) / 1024),
+    cloudInitTrouble: CLOUD_INIT_TROUBLES[one("cloudInit")],
     hasSwap: Number(one("swapKiB")) > 0,
     hasSystemd: found.has("systemd"),
     hasCgroupV2: one("cgroups") === "cgroup2fs",

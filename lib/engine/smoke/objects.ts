@@ -30,7 +30,7 @@ function podSpec(container: object): object {
 
 /** A server on every node that answers with the node's name, a Service before them, and a client. All share `name`. */
 export function smokeObjects(name: string, clientNode: string): object[] {
-  const metadata = { name, labels: { [SMOKE_LABEL]: name } };
+  const metadata = { name, namespace: "kube-system", labels: { [SMOKE_LABEL]: name } };
   const servers = { ...metadata.labels, [ROLE_LABEL]: "server" };
   const serve = `echo "$NODE" >/pages/index.html; exec ${BUSYBOX} httpd -f -p ${SMOKE_PORT} -h /pages`;
   return [

@@ -6,7 +6,7 @@ export type Architecture = "amd64" | "arm64";
 export interface Download {
   readonly version: string;
   readonly url: string;
-  /** Absent for Kubernetes' own programs, whose checksum stands beside each release as `<url>.sha256`. */
+  /** Absent for Kubernetes' own programs and Helm, whose checksum stands beside each release as `<url>.sha256`. */
   readonly sha256?: string;
 }
 
@@ -36,7 +36,7 @@ export function upstreamDownload(
   kubernetesVersion: string,
   architecture: Architecture,
 ): Download {
-  const { containerd, runc, cniPlugins } = componentsOf(kubernetesVersion);
+  const { containerd, runc, cniPlugins, helm } = componentsOf(kubernetesVersion);
   const release = (repository: string, version: string, file: string, sha256: string): Download => ({
     version,
     url: `https://github.com/${repository}/releases/download/v${version}/${file}`,
@@ -53,6 +53,8 @@ export function upstreamDownload(
       const file = `cni-plugins-linux-${architecture}-v${cniPlugins}.tgz`;
       return release("containernetworking/plugins", cniPlugins, file, CHECKSUMS.cniPlugins[cniPlugins][architecture]);
     }
+    case "helm":
+      return { version: helm, url: `https://get.helm.sh/helm-v${helm}-linux-${architecture}.tar.gz` };
     default:
       return {
         version: kubernetesVersion,

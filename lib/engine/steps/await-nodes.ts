@@ -2,6 +2,7 @@ import { waitUntilSettled } from "../../support/wait";
 import { isReady, type NodeObject, readyCondition } from "../cluster/objects";
 import { isVerified } from "../cluster/record";
 import { clusterStep } from "../step";
+import { applyPodNetwork } from "./await-cloud";
 import { awaitServices } from "./await-services";
 import { configure } from "./configure";
 import { joinMasters, joinMinions } from "./join";
@@ -13,7 +14,7 @@ const SECONDS = 300;
 export const awaitNodes = clusterStep({
   name: "await-nodes",
   title: "Wait for the nodes to be Ready",
-  after: [configure, loadImages, joinMasters, joinMinions, registerAgain, awaitServices],
+  after: [configure, loadImages, joinMasters, joinMinions, registerAgain, awaitServices, applyPodNetwork],
   needsApi: true,
   // No node is Ready before it has a pod network.
   plan: ({ spec, cluster }, earlier) =>

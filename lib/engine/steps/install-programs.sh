@@ -21,7 +21,8 @@ fi
 [[ ${actual%% *} == "$SHA256" ]] || fail "$NAME from ${URL:-the bundle} has the checksum ${actual%% *} and should have $SHA256."
 
 if [[ $ARCHIVE_DEPTH ]]; then
-  tar --extract --no-same-owner --strip-components="$ARCHIVE_DEPTH" --file "$draft/file" --directory "$draft/unpacked"
+  tar --extract --no-same-owner --strip-components="$ARCHIVE_DEPTH" --file "$draft/file" --directory "$draft/unpacked" \
+    --wildcards "${ARCHIVE_MEMBERS[@]}"
 else
   chmod 755 "$draft/file"
   mv "$draft/file" "$draft/unpacked/$NAME"

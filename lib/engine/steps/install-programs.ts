@@ -5,8 +5,11 @@ import { nodeStep } from "../step";
 const BIN = "/usr/local/bin";
 
 /** The programs that come as archives, and how many leading folders to drop from each. */
-const ARCHIVES: Partial<Record<ProgramName, { readonly directory: string; readonly depth: number }>> = {
+const ARCHIVES: Partial<
+  Record<ProgramName, { readonly directory: string; readonly depth: number; readonly members?: string[] }>
+> = {
   containerd: { directory: BIN, depth: 1 },
+  helm: { directory: BIN, depth: 1, members: ["*/helm"] },
   "cni-plugins": { directory: "/opt/cni/bin", depth: 0 },
 };
 
@@ -14,8 +17,12 @@ export const installPrograms = nodeStep({
   name: "install-programs",
   title: "Install containerd and Kubernetes",
   // A program that is there stays, whatever its source was, so that no change of source upgrades anything.
-  plan({ facts, isMaster }, { spec, bundle }) {
-    const programs = PROGRAMS.filter((name) => isMaster || name !== "kubectl")
+  plan({ facts, isMaster }, { spec, bundle, cluster }) {
+    const hasCharts =
+      Object.values(spec.releases ?? {}).some(({ chart }) => chart) ||
+      Object.values(cluster?.releases ?? {}).some(({ isChart }) => isChart);
+    const needs: Partial<Record<ProgramName, boolean>> = { kubectl: isMaster, helm: isMaster && hasCharts };
+    const programs = PROGRAMS.filter((name) => needs[name] ?? true)
       .map((name) => ({ name, ...artifactOf(name, spec.kubernetesVersion, facts.architecture, bundle) }))
       .filter(({ name, version }) => (facts.membership ? !facts.programs[name] : facts.programs[name] !== version));
     if (programs.length === 0) return undefined;
@@ -31,6 +38,7 @@ export const installPrograms = nodeStep({
           SHA256: program.sha256 ?? "",
           URL: "url" in program ? program.url : "",
           DIRECTORY: archive?.directory ?? BIN,
+          ARCHIVE_MEMBERS: archive?.members ?? [],
           ARCHIVE_DEPTH: archive?.depth ?? "",
         };
         return shell.run("steps/install-programs", values, "file" in program ? { input: { file: program.file } } : {});

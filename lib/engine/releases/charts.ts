@@ -1,0 +1,67 @@
+import { basename, dirname, join } from "node:path";
+import { inScratchDirectory } from "../../support/scratch";
+import type { ReleaseSpec } from "../../spec/schema";
+import { run } from "../../support/process";
+import { assetPath } from "../assets";
+import type { TaskContext } from "../step";
+import type { Shell } from "../transport/shell";
+
+/** Beyond Helm's own deadline, for fetching the chart. */
+const SPARE_SECONDS = 300;
+const REMOVE_SECONDS = 300;
+
+type Chart = NonNullable<ReleaseSpec["chart"]>;
+
+export async function installChart(
+  { session, shell }: TaskContext,
+  name: string,
+  release: ReleaseSpec,
+  chart: Chart,
+): Promise<void> {
+  const helm = (origin: readonly string[], file?: string): Promise<string> => {
+    const flags = [
+      ...["--install", "--create-namespace", "--reset-values", "--values=values.json", "--history-max=10"],
+      // A chart's notes can quote a password that it has generated.
+      ...[
+        "--hide-notes",
+        "--force-conflicts",
+        `--timeout=${release.timeoutSeconds}s`,
+        ...(release.wait ? ["--wait"] : []),
+      ],
+    ];
+    const values = {
+      RELEASE: name,
+      NAMESPACE: release.namespace,
+      VALUES: JSON.stringify(chart.values),
+      HAS_ARCHIVE: file !== undefined,
+    };
+    const options = {
+      seconds: release.timeoutSeconds + SPARE_SECONDS,
+      input: file === undefined ? undefined : { file },
+    };
+    return shell.run("releases/helm", { ...values, ARGUMENTS: ["upgrade", name, ...origin, ...flags] }, options);
+  };
+
+  if ("repository" in chart) {
+    const { repository, version } = chart;
+    const located = repository.startsWith("oci://")
+      ? [`${repository.replace(/\/$/, "")}/${chart.name}`]
+      : [chart.name, `--repo=${repository}`];
+    await helm([...located, `--version=${version}`]);
+    return;
+  }
+  const path = assetPath(session, chart.asset);
+  await inScratchDirectory(async (directory) => {
+    const archive = join(directory, "chart.tar");
+    // The variable keeps macOS from adding files of its own, which Helm would take for templates.
+    await run("tar", ["-c", "-f", archive, "-C", dirname(path), `./${basename(path)}`], {
+      env: { COPYFILE_DISABLE: "1" },
+    });
+    await helm([`./chart/${basename(path)}`], archive);
+  });
+}
+
+export async function removeChart(shell: Shell, name: string, namespace: string): Promise<void> {
+  const ARGUMENTS = ["uninstall", name, "--ignore-not-found", "--wait", `--timeout=${REMOVE_SECONDS}s`];
+  await shell.run("releases/helm", { RELEASE: name, NAMESPACE: namespace, VALUES: "", HAS_ARCHIVE: false, ARGUMENTS });
+}

@@ -1,0 +1,36 @@
+import { inDependencyOrder } from "../../spec/releases";
+import type { ReleaseSpec } from "../../spec/schema";
+import { removeChart } from "../releases/charts";
+import { deleteObjects } from "../releases/manifests";
+import { deleteReleaseRecord, type ReleaseRecord } from "../releases/records";
+import { clusterStep } from "../step";
+import { installPrograms } from "./install-programs";
+import { labelNodes } from "./label-nodes";
+
+/** Helm cannot move a release to another namespace, nor take over a manifest's objects. */
+export function isSameRelease(record: ReleaseRecord, release: ReleaseSpec | undefined): boolean {
+  if (!release || record.isChart !== (release.chart !== undefined)) return false;
+  return !record.isChart || record.namespace === release.namespace;
+}
+
+/** Before any is applied, since a renamed chart cannot be installed while the old one owns its objects. */
+export const removeReleases = clusterStep({
+  name: "remove-releases",
+  title: "Remove charts and manifests",
+  after: [installPrograms, labelNodes],
+  needsApi: true,
+  plan({ spec, cluster }) {
+    const records = cluster?.releases ?? {};
+    const gone = inDependencyOrder(records)
+      .reverse()
+      .flatMap((name) =>
+        records[name] && !isSameRelease(records[name], spec.releases?.[name]) ? [{ name, ...records[name] }] : [],
+      );
+    return gone.map((record) => ({ reason: record.name, record }));
+  },
+  async run({ record }, { session, shell, kubectl }) {
+    if (record.isChart) await removeChart(shell, record.name, record.namespace);
+    else await deleteObjects(session, kubectl, record.objects);
+    await deleteReleaseRecord(kubectl, record.name);
+  },
+});
