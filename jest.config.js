@@ -21,8 +21,9 @@ function project(displayName, folder, timeoutMinutes, settings) {
 
 module.exports = {
   projects: [
-    project("unit", "test", 1, { testPathIgnorePatterns: ["<rootDir>/test/(terraform|cluster)/"] }),
+    project("unit", "test", 1, { testPathIgnorePatterns: ["<rootDir>/test/(terraform|cluster|vm)/"] }),
     project("terraform", "test/terraform", 5),
     project("cluster", "test/cluster", 20, { runner: "<rootDir>/test/helpers/serial-runner.js" }),
+    project("vm", "test/vm", 40),
   ],
 };

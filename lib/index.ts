@@ -1,6 +1,7 @@
 export { Cluster, type ClusterProps } from "./constructs/cluster";
 export { HelmChart, type HelmChartProps } from "./constructs/helm-chart";
 export { Manifest, type ManifestProps } from "./constructs/manifest";
+export { KubeUpEnvironment, type KubeUpPoolProps, type KubeUpProps } from "./constructs/kube-up-environment";
 export { Master, type MasterProps } from "./constructs/master";
 export { Minions, type MinionsProps } from "./constructs/minions";
 export { type ClusterDns, Network, type NetworkProps } from "./constructs/network";
@@ -29,3 +30,5 @@ export type {
   SshTarget,
 } from "./providers/provider";
 export { type ProviderBlocks, ProviderRegistry } from "./providers/registry";
+export type { VagrantOptions, VagrantSize } from "./providers/vagrant/options";
+export type { VagrantBox } from "./spec/vagrant";

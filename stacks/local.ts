@@ -1,5 +1,5 @@
 import { LocalBackend, TerraformStack } from "cdktf";
-import { Cluster, Master, Minions, ProviderSelector } from "cdktf-kubeup";
+import { Cluster, KubeUpEnvironment, Master, Minions, ProviderSelector } from "cdktf-kubeup";
 import type { Construct } from "constructs";
 
 export class LocalStack extends TerraformStack {
@@ -8,9 +8,10 @@ export class LocalStack extends TerraformStack {
     // From cdktf.out/stacks/<id> to the project's folder, so that the state outlives cdktf.out.
     new LocalBackend(this, { path: `../../../terraform.${id}.tfstate` });
 
+    const environment = KubeUpEnvironment.read();
     const provider = new ProviderSelector(this, "provider", { name: "local" });
-    const cluster = new Cluster(this, "kubernetes", { provider, kubernetesVersion: "1.34.3" });
-    new Master(this, "master", { cluster });
-    new Minions(this, "minion", { cluster, count: 2 });
+    const cluster = new Cluster(this, "cluster", { provider, name: environment.prefix, kubernetesVersion: "1.34.3" });
+    new Master(this, "master", { cluster, ...environment.master });
+    new Minions(this, "minion", { cluster, count: 2, ...environment.minions });
   }
 }

@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Deploys or destroys an example stack, from a bare clone. Usage: example.sh deploy|destroy [stack]
+# Deploys or destroys an example stack, from a bare clone. Usage: example.sh deploy|destroy [provider]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 verb=${1:-}
-stack=${2:-local}
+# Each provider has one example stack, which bears its name.
+export KUBERNETES_PROVIDER=${2:-${KUBERNETES_PROVIDER:-local}}
+stack=$KUBERNETES_PROVIDER
 if [[ $verb != deploy && $verb != destroy ]]; then
-  echo "Usage: $0 deploy|destroy [stack]" >&2
+  echo "Usage: $0 deploy|destroy [provider]" >&2
   exit 3
 fi
 
@@ -19,26 +21,20 @@ kubeup() { node bin/kubeup.js "$@"; }
 
 # `cdktf synth` wants Terraform, which the set-up may have yet to install, so the app runs by itself here.
 bash -c "$(node --print 'require("./cdktf.json").app')"
-clusters=$(node --print '
-  const stacks = require("./dist/cli/synthesized.js").synthesizedStacks();
-  const outlines = stacks.find(({ name }) => name === process.argv[1])?.outlines ?? [];
-  outlines.map(({ name, provider }) => name + " " + provider.name).join("\n");
-' "$stack")
-if [[ -z $clusters ]]; then
-  echo "No example stack is named \"$stack\". See stacks/main.ts." >&2
-  exit 3
-fi
-read -r cluster provider <<<"$clusters"
+cluster=$(node --print 'require("./dist/cli/synthesized.js").synthesizedStacks()[0].outlines[0].name')
 
-kubeup setup --provider "$provider"
+kubeup setup --provider "$stack"
 exports=$(kubeup setup --print-env)
 eval "$exports"
 
 flags=(--skip-synth)
-if ! grep -qv ' local$' <<<"$clusters"; then flags+=(--auto-approve); fi
+# These cost nothing and touch no other computer.
+if [[ $stack =~ ^(local|mock|vagrant)$ ]]; then flags+=(--auto-approve); fi
 cdktf "$verb" "$stack" "${flags[@]}"
-if [[ $verb == destroy ]]; then exit 0; fi
+if [[ $verb == destroy || $stack == mock ]]; then exit 0; fi
 
+stop="npm stop"
+if [[ $stack != local ]]; then stop="KUBERNETES_PROVIDER=$stack $stop"; fi
 echo
 kubeup status --stack "$stack"
 cat <<HINT
@@ -47,5 +43,5 @@ To use the cluster:
   export KUBECONFIG=.kubeup/$cluster/kubeconfig
   kubectl get pods --all-namespaces
 
-To destroy it: npm stop${2:+ -- $2}
+To destroy it: $stop
 HINT

@@ -7,13 +7,16 @@ import { isToken } from "../terraform/text";
 const checkedByApp = new WeakMap<IConstruct, Set<Construct>>();
 const watchedStacks = new WeakSet<TerraformStack>();
 
+export function problemsError(problems: readonly string[]): Error {
+  const error = new Error(bulleted(`cdktf-kubeup found ${counted(problems.length, "problem")}:`, problems));
+  // The messages say where the mistakes are; a trace would only show cdktf's insides.
+  error.stack = error.message;
+  return error;
+}
+
 function throwIfAny(checked: ReadonlySet<Construct>): void {
   const problems = [...checked].flatMap(({ node }) => node.validate().map((problem) => `[${node.path}] ${problem}`));
-  if (problems.length === 0) return;
-  const error = new Error(bulleted(`cdktf-kubeup found ${counted(problems.length, "problem")}:`, problems));
-  // The paths say where the mistakes are; a trace would only show cdktf's insides.
-  error.stack = error.message;
-  throw error;
+  if (problems.length > 0) throw problemsError(problems);
 }
 
 /** For a prop that decides which resources are made, and so cannot wait for Terraform. */

@@ -3,6 +3,8 @@ import { HostsProvider } from "./hosts/provider";
 import { type LocalOptions, LocalProvider } from "./local/provider";
 import { MockProvider } from "./mock/provider";
 import type { Provider } from "./provider";
+import type { VagrantOptions } from "./vagrant/options";
+import { VagrantProvider } from "./vagrant/provider";
 
 /** The settings of each built-in provider. Only the selected provider's are read. */
 export interface ProviderBlocks {
@@ -10,12 +12,15 @@ export interface ProviderBlocks {
   readonly hosts?: HostsOptions;
   /** @default - Docker if it runs, else Podman */
   readonly local?: LocalOptions;
+  /** @default - the first hypervisor that the computer has, with a distribution's own box */
+  readonly vagrant?: VagrantOptions;
 }
 
 const BUILT_IN = new Map<string, (blocks: ProviderBlocks) => Provider>([
   ["hosts", (blocks): Provider => new HostsProvider(blocks.hosts)],
   ["local", (blocks): Provider => new LocalProvider(blocks.local)],
   ["mock", (): Provider => new MockProvider()],
+  ["vagrant", (blocks): Provider => new VagrantProvider(blocks.vagrant)],
 ]);
 
 const registered = new Map<string, Provider>();

@@ -4,6 +4,7 @@ import { detectOffline, isOffline } from "./offline";
 import { ensureOfflineBundle } from "./offline-bundle";
 import { ensureProviderMirror, ensureTerraform } from "./terraform";
 import { ensureTools, PODMAN, SSH } from "./tools";
+import { ensureVagrant } from "./vagrant";
 
 export interface Needs {
   /** kubeup's providers, such as `local`. */
@@ -26,6 +27,7 @@ export async function prepare(needs: Needs, say: (line: string) => void): Promis
   if (needs.providers.some((name) => name !== "mock")) await ensureTools([SSH], say);
   await ensureTerraform(say);
   if (needs.providers.includes("local")) await provideNodeImage(await ensureEngine(needs.engine, say), say);
+  if (needs.providers.includes("vagrant")) await ensureVagrant(say);
   if (isOffline()) {
     await ensureProviderMirror(needs.terraformProviders, say);
     for (const version of new Set(needs.kubernetesVersions)) await ensureOfflineBundle(version, say);

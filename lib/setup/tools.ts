@@ -18,6 +18,22 @@ export const PODMAN: Tool = {
   homebrew: "podman",
 };
 
+export const VAGRANT: Tool = {
+  program: "vagrant",
+  debian: ["vagrant"],
+  fedora: "vagrant",
+  homebrew: "hashicorp/tap/hashicorp-vagrant",
+};
+
+export const LIBVIRT: Tool = {
+  program: "virsh",
+  debian: [
+    ...["vagrant-libvirt", "libvirt-clients", "libvirt-daemon-system", "dnsmasq-base", "qemu-utils"],
+    process.arch === "arm64" ? "qemu-system-arm" : "qemu-system-x86",
+  ],
+  fedora: "vagrant-libvirt @virtualization",
+};
+
 export const MMDEBSTRAP: Tool = { program: "mmdebstrap", debian: ["mmdebstrap", "debian-archive-keyring"] };
 
 type System = "debian" | "macos" | "other";

@@ -11,6 +11,7 @@ const DRIVERS: Readonly<Record<string, () => Promise<Driver>>> = {
       return provideNodeImage(engine, console.log);
     });
   },
+  vagrant: async () => new (await import("../../drivers/vagrant/driver.js")).VagrantDriver(),
 };
 
 function driverOf({ driver }: Pick<DrivenCluster, "driver">): Promise<Driver> {

@@ -1,0 +1,45 @@
+import { Cidr } from "../../spec/cidr";
+import { VAGRANT_LAYOUT, type VagrantSettings } from "../../spec/vagrant";
+import { KubeupError } from "../../support/errors";
+
+type Addresses = Readonly<Record<string, string>>;
+
+/**
+ * Gives each machine that has no address the next free one for its role, masters first and then by name. A machine
+ * keeps its address for as long as it is declared or exists, also when it is replaced.
+ */
+export function assignAddresses(
+  subnet: Cidr,
+  { roles, masterIp, firstMinionIp }: Pick<VagrantSettings, "roles" | "masterIp" | "firstMinionIp">,
+  current: Addresses,
+  existing: readonly string[],
+): Addresses {
+  const { firstMaster, firstMinion } = VAGRANT_LAYOUT;
+  const all = Array.from({ length: subnet.size - 1 }, (_, offset) => subnet.address(offset));
+  const first = {
+    master: masterIp ?? subnet.address(firstMaster),
+    minion: firstMinionIp ?? subnet.address(firstMinion),
+  };
+  const outside = Object.values(first).find((address) => !all.includes(address));
+  if (outside) {
+    throw new KubeupError(
+      "input",
+      `${outside} is outside this cluster's subnet ${subnet.toString()}. Use one inside it.`,
+    );
+  }
+
+  const assigned = new Map(Object.entries(current).filter(([name]) => name in roles || existing.includes(name)));
+  const byName = new Intl.Collator("en", { numeric: true });
+  const waiting = Object.entries(roles)
+    .filter(([name]) => !assigned.has(name))
+    .sort(([a, roleOfA], [b, roleOfB]) => byName.compare(roleOfA, roleOfB) || byName.compare(a, b));
+  for (const [name, role] of waiting) {
+    const taken = new Set(assigned.values());
+    // Further masters leave the first minion its address.
+    if (role === "master" && firstMinionIp) taken.add(firstMinionIp);
+    const free = [...all.slice(all.indexOf(first[role])), ...all.slice(firstMaster)].find((one) => !taken.has(one));
+    if (!free) throw new KubeupError("refused", `${subnet.toString()} has no address left for ${name}.`);
+    assigned.set(name, free);
+  }
+  return Object.fromEntries(assigned);
+}

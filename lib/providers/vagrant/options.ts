@@ -1,0 +1,68 @@
+import type { VagrantBox } from "../../spec/vagrant";
+
+export interface VagrantSize {
+  /** @default 2 */
+  readonly cpus?: number;
+
+  /** @default - 3072 for a master and 2048 for a minion */
+  readonly memoryMiB?: number;
+
+  /** @default - that of the box, and at least 20 on libvirt */
+  readonly diskSizeGiB?: number;
+}
+
+/** An edit applies to the VMs made after it. */
+export interface VagrantOptions {
+  /**
+   * `vmware_desktop` (or `vmware_fusion`, `vmware_workstation`), `parallels`, `virtualbox` or `libvirt`. A deployed
+   * cluster stays on its own.
+   * @default - `VAGRANT_DEFAULT_PROVIDER` at deploy, else the first of these that the computer has
+   */
+  readonly hypervisor?: string;
+
+  /**
+   * Picks the distribution's own box: `fedora`, `rocky` or `ubuntu`.
+   * @default - the first of these that has a box for the hypervisor
+   */
+  readonly os?: string;
+
+  /** @default - the box that `os` picks */
+  readonly box?: VagrantBox;
+
+  /**
+   * By hypervisor, for a team whose computers differ.
+   * @default - `box`
+   */
+  readonly boxes?: Record<string, VagrantBox>;
+
+  /**
+   * For the masters, where their pool gives no size.
+   * @default - 2 CPUs and 3072 MiB
+   */
+  readonly master?: VagrantSize;
+
+  /**
+   * For the minions, where their pool gives no size.
+   * @default - 2 CPUs and 2048 MiB
+   */
+  readonly minion?: VagrantSize;
+
+  /**
+   * The first master's private address. The others follow it.
+   * @default - address 3 of the cluster's subnet
+   */
+  readonly masterIp?: string;
+
+  /**
+   * The first minion's private address, in the same /24. The others follow it.
+   * @default - address 10 of the cluster's subnet
+   */
+  readonly firstMinionIp?: string;
+
+  /**
+   * By hypervisor, more settings for its block in the Vagrantfile, as in `{ libvirt: { storage_pool_name: "fast" } }`.
+   * `vmx` takes a map, and `customize` a list of commands in which `":id"` stands for the VM.
+   * @default - none
+   */
+  readonly providerSettings?: Record<string, Record<string, unknown>>;
+}

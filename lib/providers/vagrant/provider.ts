@@ -1,0 +1,62 @@
+import { AssetType, TerraformAsset, TerraformStack } from "cdktf";
+import type { Construct } from "constructs";
+import type { Role } from "../../spec/schema";
+import type { VagrantSettings } from "../../spec/vagrant";
+import { packagedFile } from "../../support/paths";
+import { DrivenMachines } from "../driven-machines";
+import type { ClusterRequest, Infrastructure, Machine, Provider } from "../provider";
+import type { VagrantOptions } from "./options";
+import { fixedSubnet, vagrantProblems } from "./rules";
+
+const DEFAULT_SIZES = { master: { cpus: 2, memoryMiB: 3072 }, minion: { cpus: 2, memoryMiB: 2048 } };
+
+/** All that VirtualBox allows a host-only network, unless it is told otherwise. */
+const DEFAULT_NODE_CIDR = "192.168.56.0/21";
+
+/** Puts the Vagrantfile into the stack's folder, and returns its path from there. */
+function emitVagrantfile(scope: Construct): string {
+  const stack = TerraformStack.of(scope);
+  const id = "kubeup_vagrant";
+  const existing = stack.node.tryFindChild(id);
+  if (existing instanceof TerraformAsset) return existing.path;
+  // A fixed hash keeps the path, and so the plan, the same when the library is updated.
+  const path = packagedFile("providers", "vagrant", "Vagrantfile");
+  return new TerraformAsset(stack, id, { path, type: AssetType.FILE, assetHash: "v1" }).path;
+}
+
+/** Each machine is a VM on the operator's computer, with a private address that the host and the others reach. */
+export class VagrantProvider implements Provider {
+  readonly name = "vagrant";
+  /** Each cluster takes the first free /24 of it. */
+  readonly defaultNodeCidr: string;
+  /** `vagrant up` has already waited for the boot. */
+  readonly bootSeconds = 120;
+
+  constructor(private readonly options: VagrantOptions = {}) {
+    this.defaultNodeCidr = fixedSubnet(options)?.toString() ?? DEFAULT_NODE_CIDR;
+  }
+
+  createInfrastructure(scope: Construct, cluster: ClusterRequest): Infrastructure {
+    const { master, minion, ...given } = this.options;
+    const nodeCidr = cluster.nodeCidr ?? this.defaultNodeCidr;
+    const roles: Record<string, Role> = {};
+    const settings: VagrantSettings = { ...given, vagrantfile: emitVagrantfile(scope), roles };
+    const { name, uid } = cluster;
+    const machines = new DrivenMachines(scope, { driver: "vagrant", cluster: name, uid, nodeCidr, settings });
+    scope.node.addValidation({ validate: () => vagrantProblems(this.options, nodeCidr, Object.keys(roles).length) });
+
+    return {
+      apiEndpoint: machines.apiEndpoint,
+      addPool: (_scope, pool): Machine[] => {
+        for (const machine of pool.machineNames) roles[machine] = pool.role;
+        const ofRole = { master, minion }[pool.role];
+        return machines.addPool({
+          ...pool,
+          cpus: pool.cpus ?? ofRole?.cpus ?? DEFAULT_SIZES[pool.role].cpus,
+          memoryMiB: pool.memoryMiB ?? ofRole?.memoryMiB ?? DEFAULT_SIZES[pool.role].memoryMiB,
+          diskSizeGiB: pool.diskSizeGiB ?? ofRole?.diskSizeGiB,
+        });
+      },
+    };
+  }
+}

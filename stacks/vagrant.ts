@@ -1,0 +1,17 @@
+import { LocalBackend, TerraformStack } from "cdktf";
+import { Cluster, KubeUpEnvironment, Master, Minions, ProviderSelector } from "cdktf-kubeup";
+import type { Construct } from "constructs";
+
+export class VagrantStack extends TerraformStack {
+  constructor(scope: Construct, id: string) {
+    super(scope, id);
+    // From cdktf.out/stacks/<id> to the project's folder, so that the state outlives cdktf.out.
+    new LocalBackend(this, { path: `../../../terraform.${id}.tfstate` });
+
+    const environment = KubeUpEnvironment.read();
+    const provider = new ProviderSelector(this, "provider", { ...environment.provider, name: "vagrant" });
+    const cluster = new Cluster(this, "cluster", { provider, name: environment.prefix, kubernetesVersion: "1.34.3" });
+    new Master(this, "master", { cluster, ...environment.master });
+    new Minions(this, "minion", { cluster, count: 1, ...environment.minions });
+  }
+}

@@ -1,0 +1,118 @@
+import { existsSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { ContainerEngine } from "../../lib/drivers/containers/engine";
+import { commonFlags, nodeFlags } from "../../lib/drivers/containers/run-flags";
+import { provideNodeImage } from "../../lib/setup/node-image";
+import { eventually, LiveProject, VERSION } from "../helpers/live-project";
+import { succeeded } from "../helpers/project";
+import { ensureBox } from "./box";
+
+const BOX_FILE = `it's a "box" #{1} 100%.box`;
+const MASTER = "vm-master-1";
+const MINION = "vm-minion-1";
+
+const project = new LiveProject("vm");
+let box: string;
+
+/** Emulated, so that it runs where KVM does not. */
+function define(minions: string) {
+  const libvirt = {
+    driver: "qemu",
+    cpu_mode: "custom",
+    cpu_model: "qemu64",
+    kernel: join(box, "vmlinuz"),
+    initrd: join(box, "initrd.img"),
+    cmd_line: "root=/dev/vda rw net.ifnames=0 console=ttyS0 quiet mitigations=off",
+  };
+  const vagrant = { box: { name: "test", url: BOX_FILE }, providerSettings: { libvirt } };
+  project.define(`
+    const provider = new ProviderSelector(stack, "provider", { name: "vagrant", vagrant: ${JSON.stringify(vagrant)} });
+    const cluster = new Cluster(stack, "vm", { provider, kubernetesVersion: "${VERSION}" });
+    new Master(stack, "master", { cluster, schedulable: true });
+    ${minions}`);
+}
+
+const vagrant = async (...args: string[]) =>
+  succeeded(await project.run("vagrant", args, project.path(".kubeup/vm/vagrant"))).stdout;
+const virsh = async (...args: string[]) =>
+  succeeded(await project.run("virsh", [...args, "--all", "--name"]))
+    .stdout.split("\n")
+    .filter(Boolean);
+const onVm = async (name: string, ...command: string[]) =>
+  succeeded(await project.kubeup("ssh", name, "--", ...command)).stdout.trim();
+
+async function addresses() {
+  const { items } = await project.get("nodes");
+  return items.map(({ status }) => status.addresses.find(({ type }) => type === "InternalIP").address);
+}
+
+beforeAll(async () => {
+  box = await ensureBox();
+  symlinkSync(join(box, "debian.box"), project.path(BOX_FILE));
+  define(`new Minions(stack, "minion", { cluster });`);
+});
+
+afterAll(() => project.remove());
+
+test("a deploy makes a master and a minion that pass the smoke test on their private addresses", async () => {
+  expect(succeeded(await project.deploy()).text).toMatch(/smoke test: done/i);
+  expect(await project.readyNodes()).toEqual([MASTER, MINION]);
+  expect(await addresses()).toEqual(["192.168.56.3", "192.168.56.10"]);
+});
+
+test("the API server, etcd and the pod network use the private interface", async () => {
+  const { items } = await project.get("endpointslices", "--selector=kubernetes.io/service-name=kubernetes");
+  expect(items[0].endpoints[0].addresses).toEqual(["192.168.56.3"]);
+  expect(await vagrant("ssh", MASTER, "-c", "ss -Hltn sport = 2380; ip route")).toMatch(
+    /192\.168\.56\.3:2380[^]*10\.244\.\d+\.0\/24 via 192\.168\.56\.10 dev eth1/,
+  );
+});
+
+test("Vagrant's state outlives cdktf.out", async () => {
+  rmSync(project.path("cdktf.out"), { recursive: true });
+  expect((await vagrant("status")).match(/running \(libvirt\)/g)).toHaveLength(2);
+  succeeded(await project.cdktf("synth"));
+  succeeded(await project.terraform("init", "-input=false"));
+  expect(await project.plannedChanges()).toEqual([]);
+});
+
+test("a halted cluster comes back whole", async () => {
+  await vagrant("halt");
+  await vagrant("up");
+  await eventually(600, async () => succeeded(await project.kubeup("smoke")));
+  expect(await addresses()).toEqual(["192.168.56.3", "192.168.56.10"]);
+  expect(await project.plannedSteps()).toEqual([]);
+});
+
+test("the local provider's node boots on a cgroup v2 kernel", async () => {
+  const engine = await ContainerEngine.find();
+  const image = await provideNodeImage(engine, console.log);
+  await engine.run(["save", "--output", project.path("node.tar"), image]);
+  await vagrant("upload", project.path("node.tar"), "/var/tmp/node.tar", MINION);
+  const podman = (...args: string[]) => onVm(MINION, "sudo", "podman", ...args);
+  await podman("load", "--input=/var/tmp/node.tar");
+
+  // The limits and the parent cgroup are those of the computer that runs the engine.
+  const common = commonFlags("podman").filter((flag) => !/^--(ulimit|cgroup-parent)=/.test(flag));
+  const own = nodeFlags({ name: "node", id: "node", pool: "minion", role: "minion" });
+  await podman("run", ...common, ...own, "--name=node", "--network=none", "--env=AUTHORIZED_KEY=none", image);
+  const inNode = (...command: string[]) => podman("exec", "node", ...command);
+  await eventually(180, async () => expect(await inNode("systemctl", "is-system-running")).toBe("running"));
+  expect(await inNode("systemctl", "is-active", "ssh")).toBe("active");
+  expect(await inNode("cat", "/sys/fs/cgroup/cgroup.controllers")).toMatch(/cpu .*memory .*pids/);
+  await podman("rm", "--force", "--time=0", "node");
+});
+
+test("removing a pool destroys just its VMs", async () => {
+  define("");
+  succeeded(await project.deploy());
+  expect(await virsh("list")).toEqual([expect.stringContaining(MASTER)]);
+  expect(await project.readyNodes()).toEqual([MASTER]);
+});
+
+test("destroy leaves no VM, private network or folder", async () => {
+  succeeded(await project.destroy());
+  expect(await virsh("list")).toEqual([]);
+  expect(await virsh("net-list")).not.toContainEqual(expect.stringContaining("kubeup"));
+  expect(existsSync(project.path(".kubeup/vm/vagrant"))).toBe(false);
+});
