@@ -1,0 +1,19 @@
+#!/bin/bash
+# Stands in for `vagrant` where no VM can run. Like the real one, it fails on a held lock and on an unknown machine.
+set -euo pipefail
+verb=$1 name=$2
+if [[ $verb == plugin ]]; then exec echo '0,,plugin-name,vagrant-libvirt'; fi
+
+mkdir lock
+trap 'rmdir lock' EXIT
+node -e 'require("./records.json").machines[process.argv[1]].box' "$name"
+state=.vagrant/machines/$name/libvirt
+echo "$verb $name" >>"$CALLS"
+if [[ $verb == destroy ]]; then
+  rm -rf "$state"
+else
+  [[ $3 == --provider=libvirt ]]
+  mkdir -p "$state"
+  touch "$state/id"
+  if [[ $name == "${FAILING_VM:-}" ]]; then echo "The VM did not boot." >&2 && exit 1; fi
+fi
