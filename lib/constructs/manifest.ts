@@ -18,26 +18,25 @@ export interface ManifestProps extends ReleaseProps {
   readonly source?: string;
 }
 
+function textProblems(origin: string, text: string): string[] {
+  const { objects, problems } = rules().parseManifest(text);
+  // A file that was emptied by mistake would delete all that it held.
+  if (objects.length + problems.length === 0)
+    return [`${origin} holds no object. To delete them all, remove the Manifest.`];
+  return problems.map((problem) => `${origin}: ${problem}`);
+}
+
 function contentProblems({ objects, content, source }: ManifestProps): string[] {
   if ([objects, content, source].filter((given) => given !== undefined).length !== 1) {
     return ["a manifest takes exactly one of objects, content and source."];
   }
   if (objects) return isToken(objects) || objects.some(isToken) ? [] : rules().checkedObjects(objects).problems;
-  if (source === undefined)
-    return isToken(content)
-      ? []
-      : rules()
-          .parseManifest(content ?? "")
-          .problems.map((problem) => `content: ${problem}`);
+  if (source === undefined) return isToken(content) ? [] : textProblems("content", content ?? "");
   const missing = sourceProblems(source);
   if (missing.length > 0) return missing;
   const path = resolveUserPath(source);
   if (statSync(path).isDirectory()) return [`source "${source}" is a folder. Give a file, or use a HelmChart.`];
-  const { objects: found, problems } = rules().parseManifest(rules().decodeText(readFileSync(path)));
-  // A file that was emptied by mistake would delete all that it held.
-  if (found.length + problems.length === 0)
-    return [`source "${source}" holds no object. To delete them all, remove the Manifest.`];
-  return problems.map((problem) => `source "${source}": ${problem}`);
+  return textProblems(`source "${source}"`, rules().decodeText(readFileSync(path)));
 }
 
 /** Loaded on first use, so that a stack with no manifest does not pay for the YAML parser. */

@@ -1,0 +1,97 @@
+import { nodeFiles } from "../../../lib/engine/config/node-files";
+import { planTasks } from "../../../lib/engine/plan";
+import { matcher } from "../../../lib/engine/releases/live-objects";
+import { releaseDigest } from "../../../lib/engine/releases/records";
+import { assess } from "../../../lib/engine/situation";
+import { blankSurvey, convergedSurvey, specOf, withCluster } from "../surveys";
+
+const chart = (settings = {}) => ({
+  ...{ stage: "workloads", namespace: "default", dependsOn: [], wait: true, timeoutSeconds: 300 },
+  chart: { repository: "https://charts.example.com", name: "x", version: "1.0.0", values: {} },
+  ...settings,
+});
+const specWith = (releases) => ({ ...specOf(1, 1), releases });
+
+/** The release tasks that take a cluster from one set of releases to another. */
+function between(deployed, wanted, damagedReleases = []) {
+  const records = Object.entries(deployed).map(([name, release]) => [
+    name,
+    {
+      isChart: true,
+      namespace: release.namespace,
+      dependsOn: release.dependsOn,
+      digest: releaseDigest(release),
+      objects: [],
+    },
+  ]);
+  const survey = withCluster(convergedSurvey(specWith(wanted)), {
+    releases: Object.fromEntries(records),
+    damagedReleases,
+  });
+  return planTasks(assess(specWith(wanted), survey))
+    .filter(({ step }) => /^(apply|remove)-/.test(step))
+    .map(({ step, work }) => `${step} ${work.reason}`);
+}
+
+test("the cloud controller runs before the pod network, and workloads wait for DNS", () => {
+  const spec = specWith({ a: chart(), b: chart({ stage: "pod-network" }), c: chart({ stage: "cloud-controller" }) });
+  const order = [
+    "apply-cloud-controller",
+    "await-cloud",
+    "apply-pod-network",
+    "await-nodes",
+    "install-dns",
+    "apply-workloads",
+    "smoke",
+  ];
+  const steps = planTasks(assess(spec, blankSurvey(spec))).map(({ step }) => step);
+  expect(steps.filter((step) => order.includes(step))).toEqual(order);
+});
+
+test.each([
+  ["cloud-controller", 3],
+  ["workloads", 0],
+])("with a release in the stage %s, %i components wait for an external cloud provider", (stage, count) => {
+  const spec = specWith({ a: chart({ stage }) });
+  const situation = assess(spec, blankSurvey(spec));
+  const files = situation.nodes.flatMap((node) => nodeFiles(node, situation));
+  expect(files.filter(({ content }) => content.includes("cloud-provider"))).toHaveLength(count);
+});
+
+test("releases are applied after their dependencies, and removed before them", () => {
+  const releases = { a: chart({ dependsOn: ["z"] }), z: chart() };
+  expect(between({}, releases)).toEqual(["apply-workloads z (new)", "apply-workloads a (new)"]);
+  expect(between(releases, {})).toEqual(["remove-releases a", "remove-releases z"]);
+});
+
+test("only a release that changed or was damaged is applied again", () => {
+  const deployed = { a: chart(), b: chart(), c: chart() };
+  const wanted = {
+    a: chart({ timeoutSeconds: 9 }),
+    b: chart({ chart: { ...chart().chart, version: "1.0.1" } }),
+    c: chart(),
+  };
+  expect(between(deployed, wanted, ["c"])).toEqual([
+    "apply-workloads b (changed)",
+    "apply-workloads c (some of it is gone)",
+  ]);
+});
+
+test("a chart that moves to another namespace is removed first", () => {
+  expect(between({ a: chart() }, { a: chart({ namespace: "other" }) })).toEqual([
+    "remove-releases a",
+    "apply-workloads a (new)",
+  ]);
+});
+
+test("an object keeps its identity across API versions, and loses it across namespaces and groups", () => {
+  const named = (apiVersion, namespace) => ({ apiVersion, kind: "Thing", metadata: { name: "x", namespace } });
+  const isKnown = matcher([named("example.com/v1", "a")]);
+  const others = [
+    named("example.com/v2", "a"),
+    named("example.com/v1", undefined),
+    named("example.com/v1", "b"),
+    named("v1", "a"),
+  ];
+  expect(others.map(isKnown)).toEqual([true, true, false, false]);
+});
