@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { Step, Task } from "./step";
+import type { Step, Task, Work } from "./step";
 
 export interface Failure {
   readonly task: Task;
@@ -26,6 +26,11 @@ export async function schedule(
   const lastByNode = new Map<string | undefined, Promise<void>>();
   const endByStep = new Map<string, Promise<unknown>>();
 
+  const endByTask = new Map<string, Promise<void>>();
+  // Looks only once the loop below has listed every task.
+  const yielded = ({ yieldsTo }: Work): Promise<void> | undefined =>
+    yieldsTo && endByTask.get(`${yieldsTo.step} ${yieldsTo.node}`);
+
   const attempt = async (task: Task): Promise<void> => {
     if (failures.length > 0 || options.signal?.aborted) return;
     await perform(task).catch((error: unknown) => failures.push({ task, error }));
@@ -38,7 +43,10 @@ export async function schedule(
     let lastInTurn: Promise<void> | undefined;
     for (const task of tasks.filter((candidate) => candidate.step === step.name)) {
       const before = [barrier, lastByNode.get(task.node), task.work.inTurn ? lastInTurn : undefined];
-      const end = Promise.all(before.filter((wait) => wait !== undefined)).then(() => limit(attempt, task));
+      const end = Promise.all(before.filter((wait) => wait !== undefined))
+        .then(() => yielded(task.work))
+        .then(() => limit(attempt, task));
+      endByTask.set(`${step.name} ${task.node}`, end);
       lastByNode.set(task.node, end);
       if (task.work.inTurn) lastInTurn = end;
       ends.push(end);

@@ -10,6 +10,8 @@ export interface Work {
   readonly reason: string;
   /** Runs after this step's earlier tasks that say so too, and never beside them. */
   readonly inTurn?: boolean;
+  /** Waits for that task, if the plan has it, though it comes later. It must not itself wait for this one. */
+  readonly yieldsTo?: { readonly step: string; readonly node: string };
 }
 
 export interface Task {

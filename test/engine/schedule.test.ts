@@ -79,3 +79,19 @@ test("no task starts once the lock is lost", async () => {
   await schedule(claims, { steps: STEPS, parallelism: 1, signal: lock.signal }, perform);
   expect(perform).toHaveBeenCalledTimes(1);
 });
+
+test("a task that yields waits for a later step of another node, if there is one", async () => {
+  const task = (step, node, yieldsTo?) => ({ step, node, work: { reason: "", yieldsTo } });
+  const tasks = [
+    task("install-programs", "a", { step: "load-images", node: "b" }),
+    task("install-programs", "c", { step: "load-images", node: "absent" }),
+    task("configure", "b"),
+    task("load-images", "b"),
+  ];
+  const order = [];
+  await schedule(tasks, { steps: STEPS, parallelism: 4 }, async ({ node }) => {
+    await new Promise(setImmediate);
+    order.push(node);
+  });
+  expect(order.slice(2)).toEqual(["b", "a"]);
+});

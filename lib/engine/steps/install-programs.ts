@@ -1,6 +1,7 @@
 import { type ProgramName, PROGRAMS } from "../../spec/bundle";
 import { artifactOf } from "../software/source";
 import { nodeStep } from "../step";
+import { loadImages } from "./load-images";
 
 const BIN = "/usr/local/bin";
 
@@ -17,7 +18,7 @@ export const installPrograms = nodeStep({
   name: "install-programs",
   title: "Install containerd and Kubernetes",
   // A program that is there stays, whatever its source was, so that no change of source upgrades anything.
-  plan({ facts, isMaster }, { spec, bundle, cluster }) {
+  plan({ name: node, facts, isMaster }, { spec, bundle, cluster, state, lead }) {
     const hasCharts =
       Object.values(spec.releases ?? {}).some(({ chart }) => chart) ||
       Object.values(cluster?.releases ?? {}).some(({ isChart }) => isChart);
@@ -26,7 +27,10 @@ export const installPrograms = nodeStep({
       .map((name) => ({ name, ...artifactOf(name, spec.kubernetesVersion, facts.architecture, bundle) }))
       .filter(({ name, version }) => (facts.membership ? !facts.programs[name] : facts.programs[name] !== version));
     if (programs.length === 0) return undefined;
-    return { reason: programs.map(({ name, version }) => `${name} ${version}`).join(", "), programs };
+    // A bundle comes from one computer. The founder gets all of its share first, and the others theirs while it starts.
+    const yieldsTo =
+      bundle && state === "blank" && node !== lead.name ? { step: loadImages.name, node: lead.name } : undefined;
+    return { reason: programs.map(({ name, version }) => `${name} ${version}`).join(", "), programs, yieldsTo };
   },
   async run({ programs }, { shell }) {
     await Promise.all(
