@@ -1,3 +1,6 @@
+export type { AwsCloudConfig, AwsServiceOverride } from "./constructs/cloud-config/aws";
+export { CloudConfig, type CloudConfigProps, type FileReader } from "./constructs/cloud-config/cloud-config";
+export type { GceCloudConfig } from "./constructs/cloud-config/gce";
 export { Cluster, type ClusterProps } from "./constructs/cluster";
 export { HelmChart, type HelmChartProps } from "./constructs/helm-chart";
 export { Manifest, type ManifestProps } from "./constructs/manifest";
@@ -8,6 +11,7 @@ export { type ClusterDns, Network, type NetworkProps } from "./constructs/networ
 export type { Pool, PoolProps, Taint } from "./constructs/pool";
 export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
+export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";
 export type { AwsFacts, CloudFacts, GceFacts } from "./providers/cloud/facts";
 export type {
   Architecture,

@@ -6,6 +6,7 @@ import { Session, type SessionOptions } from "../engine/session";
 import type { BundleFolder } from "../engine/software/source";
 import { applyWorkloads } from "../engine/steps/apply-workloads";
 import { smoke } from "../engine/steps/smoke";
+import { releaseCloud } from "../engine/teardown/release-cloud";
 import { isOffline } from "../setup/offline";
 import { ensureOfflineBundle } from "../setup/offline-bundle";
 import { readBundle } from "../spec/bundle";
@@ -46,8 +47,13 @@ export async function bundleFor(session: Session): Promise<BundleFolder | undefi
   );
 }
 
-function underTerraform(target: Target, verb: string, work: (session: Session) => Promise<unknown>): Promise<void> {
-  const settings = { verb, terraformPid: process.ppid, verbose: Boolean(process.env.KUBEUP_VERBOSE) };
+function underTerraform(
+  target: Target,
+  verb: string,
+  work: (session: Session) => Promise<unknown>,
+  impatient = false,
+): Promise<void> {
+  const settings = { verb, impatient, terraformPid: process.ppid, verbose: Boolean(process.env.KUBEUP_VERBOSE) };
   return inSession(target, settings, async (session) => void (await work(session)));
 }
 
@@ -60,6 +66,11 @@ export function foundCluster(target: Target): Promise<void> {
 
 export function applyCluster(target: Target): Promise<void> {
   return underTerraform(target, "apply", async (session) => converge(session, { bundle: await bundleFor(session) }));
+}
+
+export function releaseCloudResources(target: Target): Promise<void> {
+  // No machine is still booting by now, so one that does not answer is not waited for.
+  return underTerraform(target, "release", releaseCloud, true);
 }
 
 /** A destroy does not pass over a machine that it cannot reset unless it is told to, or Kubernetes would run on there. */

@@ -6,12 +6,14 @@ import { nameProblems } from "../spec/names";
 import { mergeProblems } from "../spec/nodes";
 import { masterNames } from "../spec/outline";
 import { podCapacityProblems } from "../spec/ranges";
-import type { MachineSpec, PoolSpec, ReleaseSpec, Spec } from "../spec/schema";
+import { hasCloudController } from "../spec/releases";
+import type { FileSpec, MachineSpec, PoolSpec, ReleaseSpec, Spec } from "../spec/schema";
 import { clusterSizeProblems } from "../spec/sizes";
 import { versionProblems, withoutLeadingV } from "../spec/versions";
 import { Lifecycle } from "../terraform/lifecycle";
 import { StackSupport } from "../terraform/stack-support";
 import { isToken } from "../terraform/text";
+import { defaultCloudConfig } from "./cloud-config/files";
 import { Network } from "./network";
 import { checkAtSynth, plainValueProblems } from "./problems";
 import type { ProviderSelector } from "./provider-selector";
@@ -34,6 +36,12 @@ export interface ClusterProps {
    * @default - the construct's id
    */
   readonly name?: string;
+
+  /**
+   * Refuses a destroy before anything is touched. A destroy reads it from the code, so turning it off takes no deploy.
+   * @default - true on a cloud
+   */
+  readonly deletionProtection?: boolean;
 }
 
 /** A Kubernetes cluster. Give it machines with `Master` and `Minions`. */
@@ -54,6 +62,10 @@ export class Cluster extends Construct {
   readonly _machines = new Map<string, MachineSpec>();
   /** @internal */
   readonly _releases = new Map<string, ReleaseSpec>();
+  /** @internal By path. */
+  readonly _files = new Map<string, FileSpec>();
+  /** @internal */
+  _hasCloudConfig = false;
   private readonly uid: string;
 
   constructor(scope: Construct, id: string, props: ClusterProps) {
@@ -73,6 +85,9 @@ export class Cluster extends Construct {
         ? ["provider differs from the network's provider. Give the provider to the Network alone."]
         : []),
       ...(isToken(props.kubernetesVersion) ? [] : versionProblems(props.kubernetesVersion)),
+      ...(typeof (props.deletionProtection ?? false) === "boolean"
+        ? []
+        : ["deletionProtection cannot be a token or text, as Terraform reads it first. Give true or false."]),
       ...clusterSizeProblems(this.masters().length, this._machines.size),
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
       ...this.sharedMachineNameProblems(),
@@ -87,6 +102,7 @@ export class Cluster extends Construct {
     const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs } = this.network;
     const request = { name: this.name, uid: this.uid, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs };
     this.infrastructure = provider.createInfrastructure(this, request);
+    if (props.deletionProtection ?? this.infrastructure.cloud) lifecycle.protect();
   }
 
   private masters(): string[] {
@@ -112,6 +128,9 @@ export class Cluster extends Construct {
   private describe(): Spec {
     const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, dns, apiCidrs, manageEtcHosts } = this.network;
     const firstMaster = this._machines.get(this.masters().sort()[0] ?? "");
+    const { cloud } = this.infrastructure;
+    const files = { ...defaultCloudConfig(cloud), ...Object.fromEntries(this._files) };
+    const usesCloud = Boolean(cloud) || this._hasCloudConfig || hasCloudController(Object.fromEntries(this._releases));
     return {
       format: SPEC_FORMAT,
       name: this.name,
@@ -129,6 +148,8 @@ export class Cluster extends Construct {
       pools: Object.fromEntries(this._pools),
       machines: Object.fromEntries(this._machines),
       releases: this._releases.size > 0 ? Object.fromEntries(this._releases) : undefined,
+      files: Object.keys(files).length > 0 ? files : undefined,
+      usesCloud: usesCloud || undefined,
     };
   }
 }

@@ -2,6 +2,7 @@ import { bulleted, KubeupError } from "../support/errors";
 import { Kubectl } from "./cluster/kubectl";
 import { withLock } from "./cluster/lock";
 import { withdrawVerification } from "./cluster/record";
+import { readUserFiles } from "./files/user-files";
 import { hasFreshKubeconfig, saveKubeconfig } from "./kubeconfig";
 import { findLead } from "./lead";
 import { planTasks } from "./plan";
@@ -30,9 +31,10 @@ interface Plan {
 
 export async function probeAndPlan(session: Session, options: ConvergeOptions, holdsLock: boolean): Promise<Plan> {
   const { bundle, mayFound = false, skip = [] } = options;
+  const files = readUserFiles(session);
   const found = await survey(session, { holdsLock });
-  await preflight(session, found, { bundle, mayFound, triesPorts: holdsLock });
-  const situation = assess(session.spec, found, bundle);
+  await preflight(session, found, { bundle, files, mayFound, triesPorts: holdsLock });
+  const situation = assess(session.spec, found, bundle, files);
   const tasks = planTasks(situation).filter((task) => !skip.some((step) => step.name === task.step));
   return { situation, tasks, apiFailures: found.apiFailures };
 }

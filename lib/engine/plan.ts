@@ -5,6 +5,7 @@ import { awaitApi } from "./steps/await-api";
 import { applyCloudController, applyPodNetwork, awaitCloud } from "./steps/await-cloud";
 import { awaitNodes } from "./steps/await-nodes";
 import { awaitServices } from "./steps/await-services";
+import { callOffTeardown } from "./steps/call-off-teardown";
 import { claim } from "./steps/claim";
 import { configure } from "./steps/configure";
 import { found } from "./steps/found";
@@ -17,6 +18,7 @@ import { labelNodes } from "./steps/label-nodes";
 import { loadImages } from "./steps/load-images";
 import { registerAgain } from "./steps/register-again";
 import { removeReleases } from "./steps/remove-releases";
+import { restartReaders } from "./steps/restart-readers";
 import { restoreControlPlane } from "./steps/restore-control-plane";
 import { smoke } from "./steps/smoke";
 import { updateHostsFile } from "./steps/update-hosts-file";
@@ -38,8 +40,10 @@ export const STEPS: readonly Step[] = [
   joinMinions,
   registerAgain,
   labelNodes,
+  callOffTeardown,
   removeReleases,
   applyCloudController,
+  restartReaders,
   awaitCloud,
   applyPodNetwork,
   awaitServices,

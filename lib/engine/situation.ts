@@ -3,6 +3,7 @@ import { NODE_POD_PREFIX } from "../spec/constants";
 import { foundingSettings } from "../spec/edits";
 import type { Spec } from "../spec/schema";
 import { KubeupError } from "../support/errors";
+import type { UserFile } from "./files/user-files";
 import type { Membership } from "./marks";
 import type { ClusterFacts } from "./probe/cluster";
 import type { ProbedNode, Survey } from "./probe/survey";
@@ -19,6 +20,7 @@ export interface PlannedNode extends ProbedNode {
 export interface Situation {
   readonly spec: Spec;
   readonly bundle?: BundleFolder;
+  readonly files: readonly UserFile[];
   readonly nodes: readonly PlannedNode[];
   readonly masters: readonly PlannedNode[];
   /** The master that speaks for the cluster, or will once it has founded it. */
@@ -61,7 +63,7 @@ function isNew(node: ProbedNode, cluster: ClusterFacts | undefined): boolean {
   return node.isMaster && cluster !== undefined && !cluster.etcdMembers.some((member) => member.name === node.name);
 }
 
-export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder): Situation {
+export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files: readonly UserFile[] = []): Situation {
   const { cluster } = survey;
   const podCidrs = assignPodCidrs(spec, survey);
   const nodes = survey.nodes.map((node) => ({
@@ -76,6 +78,7 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder): Situa
   return {
     spec,
     bundle,
+    files,
     nodes,
     masters,
     lead,

@@ -8,6 +8,8 @@ export interface Outline {
   readonly network: NetworkSpec;
   readonly pools: Readonly<Record<string, Pick<PoolSpec, "roles" | "machines">>>;
   readonly machines: Readonly<Record<string, { readonly generation: number }>>;
+  /** No spec holds it, since it counts as the code says and not as it was deployed. */
+  readonly deletionProtection?: boolean;
 }
 
 export function masterNames(outline: Pick<Outline, "pools">): string[] {

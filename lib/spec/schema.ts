@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { bulleted, KubeupError } from "../support/errors";
 import { POD_NETWORKS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
+import { ENVIRONMENT_VARIABLE, NODE_PATH } from "./files";
 import { DNS_LABEL, NODE_NAME } from "./names";
 import { STAGES } from "./releases";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
@@ -90,6 +91,33 @@ const release = z
   })
   .refine((given) => !given.chart !== !given.manifest, "needs a chart or a manifest");
 
+const role = pool.shape.roles.element;
+
+/** Where the engine finds a secret. A new version changes the spec, and so runs the engine. */
+const secret = z.union([
+  z.strictObject({ environment: z.string().regex(ENVIRONMENT_VARIABLE), version: z.string() }),
+  z.strictObject({ file: z.string(), version: z.string() }),
+]);
+
+const text = z.union([
+  z.string(),
+  z.strictObject({ parts: z.array(z.union([z.string(), z.strictObject({ base64: z.base64() })])) }),
+  z.strictObject({ secret }),
+]);
+
+const setting = z.union([text, z.boolean(), z.array(text), z.null()]);
+
+/** By key, by section. */
+const gcfg = z.record(z.string().regex(/^\w+( "\w+")?$/), z.record(z.string().regex(/^[\w-]+$/), setting));
+
+const file = z.strictObject({
+  roles: z.array(role),
+  mode: z.string().regex(/^[1-7][0-7]{2}$/),
+  content: z.union([z.strictObject({ text }), z.strictObject({ asset }), z.strictObject({ gcfg })]),
+  /** Restarted on each node where the file changes. */
+  reader: optional(z.strictObject({ daemonSet: nodeName, namespace: name })),
+});
+
 const specSchema = z.strictObject({
   format: z.literal(SPEC_FORMAT),
   name,
@@ -105,6 +133,10 @@ const specSchema = z.strictObject({
   pools: z.record(name, pool),
   machines: z.record(nodeName, machine),
   releases: optional(z.record(name, release)),
+  /** By path. */
+  files: optional(z.record(z.string().regex(NODE_PATH), file)),
+  /** Whether controllers in the cluster make load balancers and disks, which a destroy must have them release. */
+  usesCloud: optional(z.boolean()),
 });
 
 export type Spec = z.output<typeof specSchema>;
@@ -116,6 +148,11 @@ export type SshTargetSpec = z.output<typeof sshTarget>;
 export type AssetSpec = z.output<typeof asset>;
 export type ReleaseSpec = z.output<typeof release>;
 export type ReleaseContent = Pick<ReleaseSpec, "chart" | "manifest">;
+export type SecretSpec = z.output<typeof secret>;
+export type TextSpec = z.output<typeof text>;
+export type SettingSpec = z.output<typeof setting>;
+export type GcfgSpec = z.output<typeof gcfg>;
+export type FileSpec = z.output<typeof file>;
 export type Role = PoolSpec["roles"][number];
 
 const reported = z.object({

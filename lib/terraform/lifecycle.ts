@@ -38,6 +38,8 @@ export class Lifecycle extends Construct {
   /** Token, resolved once the cluster works. */
   readonly apiEndpoint: string;
   readonly kubeconfigPath: string;
+  private readonly guarded: readonly DataResource[];
+  private deletionProtection?: boolean;
 
   constructor(
     scope: Construct,
@@ -46,7 +48,9 @@ export class Lifecycle extends Construct {
   ) {
     super(scope, "lifecycle");
     const support = StackSupport.of(this);
-    const outline = addLocal(this, cluster, "outline", () => literal(outlineOf(describe())));
+    const outline = addLocal(this, cluster, "outline", () =>
+      literal({ ...outlineOf(describe()), deletionProtection: this.deletionProtection }),
+    );
     support.guard(cluster, outline);
 
     const uid = this.add("uid", {
@@ -87,6 +91,7 @@ export class Lifecycle extends Construct {
       hook: { onDestroy: { hook: "keep-host-keys", input: `{cluster = "${cluster}", hostKeys = self.input}` } },
     });
 
+    this.guarded = [uid, teardown];
     this.uid = uid.getStringAttribute("id");
     this.apiEndpoint = stringToken(
       this,
@@ -101,6 +106,15 @@ export class Lifecycle extends Construct {
       `\${{for name, machine in ${spec.address}.input.machines : name => ` +
         "{address = machine.address, external_address = try(machine.externalAddress, null)}}}",
     );
+  }
+
+  /**
+   * The gate explains the refusal, but knows a destroy only by its command line. Terraform's own check sees every plan:
+   * the uid is there as soon as anything is, and the teardown goes with any machine that is destroyed by `-target`.
+   */
+  protect(): void {
+    this.deletionProtection = true;
+    for (const resource of this.guarded) resource.addOverride("lifecycle.prevent_destroy", true);
   }
 
   private add(piece: string, config: DataResourceConfig): DataResource {

@@ -5,7 +5,7 @@ import { outlineProblems } from "../../spec/rules";
 import { bulleted, KubeupError } from "../../support/errors";
 import { terraformProgram } from "../../support/terraform";
 import { pullState, type State } from "../state";
-import { terraformRun } from "./terraform-run";
+import { type TerraformRun, terraformRun } from "./terraform-run";
 
 function goneCluster(name: string): string {
   return (
@@ -15,12 +15,17 @@ function goneCluster(name: string): string {
   );
 }
 
-function clusterProblems(outline: Outline, state: State, isDestroy: boolean): string[] {
+const PROTECTED =
+  "deletionProtection is on, so nothing was destroyed. To destroy the cluster, set `deletionProtection: false` on its " +
+  "Cluster and run `cdktf destroy` again. No deploy is needed in between.";
+
+function clusterProblems(outline: Outline, state: State, { isDestroy, isTargeted }: TerraformRun): string[] {
   const madeWith = state.piece(outline.name, "uid")?.input as ReturnType<typeof machineSettings> | undefined;
   // Terraform runs the destroy steps of the provider in the code, so that is all that a destroy needs unchanged.
   const wanted = isDestroy ? { provider: outline.provider.name } : machineSettings(outline);
   const changed = madeWith ? changedSettings(madeWith, wanted) : [];
-  if (isDestroy) return changed;
+  // Terraform knows what a target takes with it, and refuses by prevent_destroy if that is this cluster.
+  if (isDestroy) return madeWith && outline.deletionProtection && !isTargeted ? [PROTECTED, ...changed] : changed;
   const deployed = state.piece(outline.name, "spec")?.input as Outline | undefined;
   const unsafe = deployed && state.isFounded(outline.name) ? unsafeEdits(deployed, outline) : [];
   return [...outlineProblems(outline), ...changed, ...unsafe];
@@ -28,12 +33,12 @@ function clusterProblems(outline: Outline, state: State, isDestroy: boolean): st
 
 /** Refuses what cannot be done safely, and otherwise answers with each cluster's pinned host keys. */
 export async function gate(outlines: readonly Outline[]): Promise<Record<string, Record<string, string>>> {
-  const [state, { isDestroy }] = await Promise.all([pullState(), terraformRun()]);
+  const [state, run] = await Promise.all([pullState(), terraformRun()]);
   const names = outlines.map(({ name }) => name);
   const problems = [
     ...state.clusters().flatMap((name) => (names.includes(name) ? [] : [goneCluster(name)])),
     ...outlines.flatMap((outline) =>
-      clusterProblems(outline, state, isDestroy).map((problem) => `cluster "${outline.name}": ${problem}`),
+      clusterProblems(outline, state, run).map((problem) => `cluster "${outline.name}": ${problem}`),
     ),
   ];
   if (problems.length > 0) throw new KubeupError("refused", bulleted("cdktf-kubeup refuses this change:", problems));

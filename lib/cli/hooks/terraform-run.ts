@@ -26,6 +26,8 @@ export interface TerraformRun {
   readonly id: string;
   /** Terraform tells neither data sources nor provisioners, so this goes by its command line. */
   readonly isDestroy: boolean;
+  /** Whether the command line narrows the run to some resources. */
+  readonly isTargeted: boolean;
 }
 
 export function isDestroyCommand(args: readonly string[]): boolean {
@@ -44,5 +46,6 @@ export async function terraformRun(): Promise<TerraformRun> {
     pid = facts.parent;
     facts = await factsOf(pid);
   }
-  return { id: `${pid} ${facts.started}`, isDestroy: isDestroyCommand(facts.args) };
+  const isTargeted = facts.args.some((arg) => /^--?(target|exclude)\b/.test(arg));
+  return { id: `${pid} ${facts.started}`, isDestroy: isDestroyCommand(facts.args), isTargeted };
 }

@@ -9,8 +9,8 @@ export const RECORD_NAME = "kubeup";
 /** On that config map, and on those of the releases. */
 export const RECORD_LABEL = `${OWN_PREFIX}record`;
 
-/** The digest of the input with which each piece of work last succeeded. */
-export type ClusterRecord = Readonly<Partial<Record<"kube-proxy" | "dns" | "smoke", string>>>;
+/** The digest of the input with which each piece of work last succeeded, and whether a destroy has begun. */
+export type ClusterRecord = Readonly<Partial<Record<"kube-proxy" | "dns" | "smoke" | "teardown", string>>>;
 
 export function recordObject(name: string, data: Readonly<Record<string, string>>): object {
   return {

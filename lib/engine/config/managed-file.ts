@@ -1,13 +1,28 @@
+import { sha256 } from "../../support/digest";
 import type { Unit } from "../layout";
+import type { NodeFacts } from "../probe/node";
+
+export const DEFAULT_MODE = "644";
 
 /** A file that the engine keeps as it is given here, and deletes once it is no longer given. */
 export interface ManagedFile {
   readonly path: string;
-  readonly content: string;
+  readonly content: string | Buffer;
   /** @default "644" */
   readonly mode?: string;
   /** The unit to reload, or else restart, when the file changes. */
   readonly reader?: Unit;
+}
+
+type Bytes = Omit<ManagedFile, "reader">;
+
+const digests = new WeakMap<Bytes, string>();
+
+export function isInPlace(file: Bytes, facts: NodeFacts): boolean {
+  const found = facts.files[file.path];
+  if (found?.mode !== (file.mode ?? DEFAULT_MODE)) return false;
+  if (!digests.has(file)) digests.set(file, sha256(file.content));
+  return found.sha256 === digests.get(file);
 }
 
 type Section = Readonly<Record<string, string | number>>;

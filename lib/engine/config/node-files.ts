@@ -7,6 +7,7 @@ import { kubeadmFiles } from "./kubeadm";
 import { kubeletFiles } from "./kubelet";
 import type { ManagedFile } from "./managed-file";
 import { podNetworkFiles } from "./pod-network";
+import { withUserFiles } from "./user-files";
 
 /** Every file that the engine keeps on a node. */
 export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
@@ -19,5 +20,6 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     kubeletFiles,
     kubeadmFiles,
   ];
-  return subjects.flatMap((filesOf) => filesOf(node, situation));
+  const own = subjects.flatMap((filesOf) => filesOf(node, situation));
+  return withUserFiles(own, node, situation);
 }

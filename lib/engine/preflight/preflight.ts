@@ -1,14 +1,17 @@
 import { bulleted, KubeupError } from "../../support/errors";
 import { counted } from "../../support/words";
+import type { UserFile } from "../files/user-files";
 import type { Survey } from "../probe/survey";
 import type { Session } from "../session";
 import type { BundleFolder } from "../software/source";
 import { hostnameProblems, machineProblems } from "./machine";
 import { etcdProblems, foundingProblems, ownershipProblem } from "./ownership";
 import { reachabilityProblems } from "./reachability";
+import { tokenSourceProblems } from "./token-url";
 
 export interface PreflightOptions {
   readonly bundle?: BundleFolder;
+  readonly files?: readonly UserFile[];
   readonly mayFound: boolean;
   /** Off for a dry run, which must not hold ports that another run is about to use. */
   readonly triesPorts: boolean;
@@ -30,6 +33,7 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
       ...foundingProblems(spec, survey, options.mayFound),
       ...etcdProblems(survey),
       ...(options.triesPorts ? await reachabilityProblems(session, addressable) : []),
+      ...(options.triesPorts ? await tokenSourceProblems(session, ours, options.files ?? []) : []),
     ];
     if (problems.length === 0) return;
     const heading = `Preflight found ${counted(problems.length, "problem")}. Nothing was changed.`;

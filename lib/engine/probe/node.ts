@@ -41,7 +41,7 @@ export interface NodeFacts {
   readonly podRouteCount: number;
   readonly activeUnits: readonly string[];
   readonly enabledUnits: readonly string[];
-  /** Units that have yet to read a file that was written for them. */
+  /** Units and DaemonSets that have yet to read a file that was written for them. */
   readonly pendingUnits: readonly string[];
   /** The version of each program that the engine installed and that is still whole. */
   readonly programs: Readonly<Record<string, string>>;

@@ -5,7 +5,7 @@ begin_change
 # Noted before the files change, so that an interrupted run still owes the restart.
 pending=/var/lib/kubeup/pending
 mkdir -p $pending
-for unit in "${STALE_UNITS[@]}"; do touch "$pending/$unit"; done
+for name in "${STALE_UNITS[@]}" "${STALE_READERS[@]}"; do touch "$pending/$name"; done
 
 rm -f "${OBSOLETE[@]}"
 printf '%s\n' "${MANAGED[@]}" | write_file /var/lib/kubeup/files

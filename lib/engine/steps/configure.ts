@@ -1,21 +1,9 @@
-import { sha256 } from "../../support/digest";
 import { counted } from "../../support/words";
-import type { ManagedFile } from "../config/managed-file";
+import { DEFAULT_MODE, isInPlace } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
+import { pendingName, staleReaders } from "../files/readers";
 import { UNITS } from "../layout";
-import type { NodeFacts } from "../probe/node";
 import { nodeStep } from "../step";
-
-const DEFAULT_MODE = "644";
-
-const digests = new WeakMap<ManagedFile, string>();
-
-export function isInPlace(file: ManagedFile, facts: NodeFacts): boolean {
-  const found = facts.files[file.path];
-  if (found?.mode !== (file.mode ?? DEFAULT_MODE)) return false;
-  if (!digests.has(file)) digests.set(file, sha256(file.content));
-  return found.sha256 === digests.get(file);
-}
 
 function clause(verb: string, items: readonly string[]): string[] {
   return items.length === 0 ? [] : [`${verb} ${items.join(", ")}`];
@@ -54,11 +42,12 @@ export const configure = nodeStep({
       ...clause(node.isNew ? "start" : "reload or restart", stale),
       ...clause("enable and start", stopped),
     ].join("; ");
+    const readers = staleReaders(node, situation.files).map(pendingName);
     return reason
-      ? { reason, inTurn: node.isMaster && !node.isNew, managed, changed, obsolete, units, stale }
+      ? { reason, inTurn: node.isMaster && !node.isNew, managed, changed, obsolete, units, stale, readers }
       : undefined;
   },
-  async run({ managed, changed, obsolete, units, stale }, { shell }) {
+  async run({ managed, changed, obsolete, units, stale, readers }, { shell }) {
     await shell.run("steps/configure", {
       MANAGED: managed,
       PATHS: changed.map((file) => file.path),
@@ -67,6 +56,7 @@ export const configure = nodeStep({
       OBSOLETE: obsolete,
       UNITS: units,
       STALE_UNITS: stale,
+      STALE_READERS: readers,
     });
   },
 });

@@ -1,6 +1,7 @@
 import { apiNames, KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
+import { isInPlace } from "../config/managed-file";
 import { nodeStep } from "../step";
-import { configure, isInPlace } from "./configure";
+import { configure } from "./configure";
 
 export const restoreControlPlane = nodeStep({
   name: "restore-control-plane",

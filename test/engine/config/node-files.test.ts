@@ -8,7 +8,9 @@ import { blankSurvey, specOf, withFacts } from "../surveys";
 
 function fileOnMaster(ending: string, { spec = sampleSpec(), facts = {} as Partial<NodeFacts> } = {}) {
   const situation = assess(spec, withFacts(blankSurvey(spec), "prod-master-1", facts));
-  return nodeFiles(situation.lead, situation).find(({ path }) => path.endsWith(ending))!.content;
+  return nodeFiles(situation.lead, situation)
+    .find(({ path }) => path.endsWith(ending))!
+    .content.toString();
 }
 
 test("kubeadm gets the service range and no DNS address, so it derives one from the other", () => {

@@ -1,0 +1,96 @@
+import type { GceFacts } from "../../providers/cloud/facts";
+import { NIL_TOKEN_URL, tokenUrlProblems } from "../../spec/cloud-config";
+import type { GcfgSpec } from "../../spec/schema";
+import { isToken } from "../../terraform/text";
+import type { SecretReference } from "../secret-reference";
+import { type Keys, section, sectionProblems } from "./settings";
+
+/** The settings of /etc/gce.conf. The defaults that name the cluster apply on the `gce` provider alone. */
+export interface GceCloudConfig {
+  /**
+   * Where the controller gets its tokens: it posts `tokenBody` there, authenticated by the VM's token. `"nil"` means
+   * application default credentials.
+   * @default - the controller uses the VM's own token
+   */
+  readonly tokenUrl?: string;
+  /** @default - empty */
+  readonly tokenBody?: string | SecretReference;
+  /**
+   * The project that the controller acts on.
+   * @default - the cluster's
+   */
+  readonly projectId?: string;
+  /** @default - the project that holds the cluster's network */
+  readonly networkProjectId?: string;
+  /** @default - the cluster's */
+  readonly networkName?: string;
+  /** @default - the cluster's */
+  readonly subnetworkName?: string;
+  /**
+   * The network tags to which load balancers' firewall rules apply.
+   * @default - the tag that every node has
+   */
+  readonly nodeTags?: string[];
+  /** @default - how the cluster's instance names start */
+  readonly nodeInstancePrefix?: string;
+  /**
+   * Whether the controller looks in every zone of the region.
+   * @default true
+   */
+  readonly multizone?: boolean;
+  /** @default false */
+  readonly regional?: boolean;
+  /** @default - the master's zone */
+  readonly localZone?: string;
+  /** @default - the controller's choice */
+  readonly stackType?: string;
+  /** @default - Google's */
+  readonly apiEndpoint?: string;
+  /** @default - Google's */
+  readonly containerApiEndpoint?: string;
+  /** @default - none */
+  readonly alphaFeatures?: string[];
+}
+
+const KEYS: Keys<GceCloudConfig> = {
+  tokenUrl: "token-url",
+  tokenBody: "token-body",
+  projectId: "project-id",
+  networkProjectId: "network-project-id",
+  networkName: "network-name",
+  subnetworkName: "subnetwork-name",
+  nodeTags: "node-tags",
+  nodeInstancePrefix: "node-instance-prefix",
+  multizone: "multizone",
+  regional: "regional",
+  localZone: "local-zone",
+  stackType: "stack-type",
+  apiEndpoint: "api-endpoint",
+  containerApiEndpoint: "container-api-endpoint",
+  alphaFeatures: "alpha-features",
+};
+
+export function gceSections(given: GceCloudConfig, facts?: GceFacts): GcfgSpec {
+  const defaults = facts && {
+    projectId: facts.project,
+    // Unset, it would follow a user's projectId to a project that does not hold the network.
+    networkProjectId: facts.networkProject ?? facts.project,
+    networkName: facts.networkName,
+    subnetworkName: facts.subnetworkName,
+    nodeTags: [facts.nodeTag],
+    nodeInstancePrefix: facts.instancePrefix,
+    // Also with one zone, since a pool may name its own.
+    multizone: true,
+  };
+  return { global: section(KEYS, given, defaults) };
+}
+
+export function gceProblems(given: GceCloudConfig): string[] {
+  const { tokenUrl, tokenBody } = given;
+  const isBodyUnused = tokenBody !== undefined && (tokenUrl ?? NIL_TOKEN_URL) === NIL_TOKEN_URL;
+  return [
+    ...sectionProblems("gce", KEYS, given),
+    ...(tokenUrl === undefined || isToken(tokenUrl) ? [] : tokenUrlProblems("gce.tokenUrl", tokenUrl)),
+    ...(isBodyUnused ? ["gce.tokenBody would be sent nowhere. Give a URL as tokenUrl, or remove the body."] : []),
+  ];
+}

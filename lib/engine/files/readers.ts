@@ -1,0 +1,29 @@
+import type { FileSpec } from "../../spec/schema";
+import { isInPlace } from "../config/managed-file";
+import type { ProbedNode } from "../probe/survey";
+import type { PlannedNode } from "../situation";
+import type { UserFile } from "./user-files";
+
+export type Reader = NonNullable<FileSpec["reader"]>;
+
+export function userFilesOn(node: ProbedNode, files: readonly UserFile[]): UserFile[] {
+  return files.filter((file) => file.roles.some((role) => node.roles.includes(role)));
+}
+
+/** The name under which a node notes that it owes a reader a restart. A namespace holds no dot. */
+export function pendingName({ namespace, daemonSet }: Reader): string {
+  return `daemonset.${namespace}.${daemonSet}`;
+}
+
+/** The DaemonSets whose pod on this node has not read a file as it is, or as it is about to be. */
+export function staleReaders(node: PlannedNode, files: readonly UserFile[]): Reader[] {
+  const owed = node.facts.pendingUnits.flatMap((name) => {
+    const [, namespace, daemonSet] = /^daemonset\.([^.]+)\.(.+)$/.exec(name) ?? [];
+    return namespace && daemonSet ? [{ namespace, daemonSet }] : [];
+  });
+  // A new node runs no pod until its files are there.
+  const changing = (node.isNew ? [] : userFilesOn(node, files)).flatMap((file) =>
+    file.reader && !isInPlace(file, node.facts) ? [file.reader] : [],
+  );
+  return [...new Map([...owed, ...changing].map((reader) => [pendingName(reader), reader])).values()];
+}

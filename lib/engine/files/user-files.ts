@@ -1,0 +1,76 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { CLOUD_CONFIGS, tokenUrlProblems } from "../../spec/cloud-config";
+import { type GcfgSections, gcfgValueProblems, renderGcfg } from "../../spec/gcfg";
+import type { FileSpec, GcfgSpec, TextSpec } from "../../spec/schema";
+import { bulleted, KubeupError } from "../../support/errors";
+import { assetPath } from "../assets";
+import type { Session } from "../session";
+import { readSecret, secretOrigin } from "./secret";
+
+/** A file that the spec asks for, with its assets and secrets read. Its content must reach no log or message. */
+export interface UserFile extends Omit<FileSpec, "content"> {
+  readonly path: string;
+  readonly content: Buffer;
+  /** What the content was rendered from, if it was. */
+  readonly sections?: GcfgSections;
+}
+
+function bytesOf(text: TextSpec): Buffer {
+  if (typeof text === "string") return Buffer.from(text);
+  if ("secret" in text) return readSecret(text.secret);
+  return Buffer.concat(
+    text.parts.map((part) => (typeof part === "string" ? Buffer.from(part) : Buffer.from(part.base64, "base64"))),
+  );
+}
+
+function refuseAny(problems: readonly string[]): void {
+  if (problems.length > 0) throw new KubeupError("input", problems.join(" "));
+}
+
+function settingText(key: string, value: TextSpec | boolean): string {
+  if (typeof value === "boolean") return String(value);
+  const secret = typeof value === "object" && "secret" in value ? value.secret : undefined;
+  const subject = secret ? `${key}, from ${secretOrigin(secret)},` : key;
+  const bytes = bytesOf(value);
+  // Editors and `echo` end a file with a line break that is no part of the secret.
+  const text = secret ? bytes.toString().replace(/\r?\n$/, "") : bytes.toString();
+  refuseAny(isUtf8(bytes) ? gcfgValueProblems(subject, text) : [`${subject} is not UTF-8 text. Save it as that.`]);
+  return text;
+}
+
+function sectionsOf(gcfg: GcfgSpec): GcfgSections {
+  return Object.fromEntries(
+    Object.entries(gcfg).map(([name, settings]) => {
+      const keys = Object.entries(settings).map(
+        ([key, setting]) => [key, [setting ?? []].flat().map((value) => settingText(key, value))] as const,
+      );
+      return [name, Object.fromEntries(keys)];
+    }),
+  );
+}
+
+function readUserFile(session: Session, path: string, { content, ...file }: FileSpec): UserFile {
+  if ("text" in content) return { ...file, path, content: bytesOf(content.text) };
+  if ("asset" in content) return { ...file, path, content: readFileSync(assetPath(session, content.asset)) };
+  const sections = sectionsOf(content.gcfg);
+  const tokenUrls = path === CLOUD_CONFIGS.gce.path ? (sections.global?.["token-url"] ?? []) : [];
+  refuseAny(tokenUrls.flatMap((url) => tokenUrlProblems("token-url", url)));
+  return { ...file, path, sections, content: Buffer.from(renderGcfg(sections)) };
+}
+
+/** Throws what is wrong with each file, at once. It checks again the values that were tokens at synth. */
+export function readUserFiles(session: Session): UserFile[] {
+  const problems: string[] = [];
+  const files = Object.entries(session.spec.files ?? {}).flatMap(([path, file]) => {
+    try {
+      return [readUserFile(session, path, file)];
+    } catch (error) {
+      if (!(error instanceof KubeupError)) throw error;
+      problems.push(`${path}: ${error.message}`);
+      return [];
+    }
+  });
+  if (problems.length === 0) return files;
+  throw new KubeupError("input", bulleted("Cannot make the nodes' files. No node was changed.", problems));
+}

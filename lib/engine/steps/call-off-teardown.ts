@@ -1,0 +1,10 @@
+import { clusterStep } from "../step";
+import { unseal } from "../teardown/seal";
+
+export const callOffTeardown = clusterStep({
+  name: "call-off-teardown",
+  title: "Allow load balancers and volumes again",
+  needsApi: true,
+  plan: ({ cluster }) => (cluster?.record.teardown ? { reason: "a destroy began and did not finish" } : undefined),
+  run: (_work, { kubectl }) => unseal(kubectl),
+});
