@@ -12,6 +12,7 @@ export type { Pool, PoolProps, Taint } from "./constructs/pool";
 export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
 export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";
+export type { AwsBastionOptions, AwsMachineOptions, AwsOptions, AwsPoolOptions, AwsVpc } from "./providers/aws/options";
 export type { AwsFacts, CloudFacts, GceFacts } from "./providers/cloud/facts";
 export type {
   Architecture,

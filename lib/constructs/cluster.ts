@@ -139,6 +139,7 @@ export class Cluster extends Construct {
         name: provider.name,
         machines: provider.machines ?? "created",
         bootSeconds: provider.bootSeconds ?? 300,
+        fixedSettings: provider.fixedSettings,
       },
       kubernetesVersion: this.kubernetesVersion,
       apiEndpoint:

@@ -1,5 +1,6 @@
 import { TerraformStack } from "cdktf";
 import { Construct } from "constructs";
+import type { AwsPoolOptions } from "../providers/aws/options";
 import type { Machine } from "../providers/provider";
 import { labelProblems, taintProblems } from "../spec/labels";
 import { hostnameProblems, machineName, nameProblems } from "../spec/names";
@@ -58,6 +59,12 @@ export interface PoolProps {
    * @default - 0 for each machine
    */
   readonly generations?: Record<string, number>;
+
+  /**
+   * Read only on AWS.
+   * @default - the settings of the provider's block
+   */
+  readonly aws?: AwsPoolOptions;
 }
 
 function generationProblems(generations: Readonly<Record<string, number>>, machines: readonly string[]): string[] {
@@ -93,7 +100,7 @@ export abstract class Pool extends Construct {
     // One machine stands in for a bad count, so that it is not reported again as a missing master.
     const length = badCount.length > 0 ? 1 : (count ?? 1);
     const machineNames = Array.from({ length }, (_, index) => machineName(cluster.name, name, index + 1));
-    const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB };
+    const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB, aws: props.aws };
     this.machines = isDuplicate ? [] : cluster.infrastructure.addPool(this, request);
 
     const names = this.machines.map((machine) => machine.name);

@@ -1,4 +1,5 @@
 import type { Construct } from "constructs";
+import type { AwsPoolOptions } from "./aws/options";
 import type { CloudFacts } from "./cloud/facts";
 
 /** `routed` is built in: one route for each node and no overlay. With `none` you install your own. */
@@ -35,6 +36,13 @@ export interface Provider {
    * @default 300
    */
   readonly bootSeconds?: number;
+
+  /**
+   * Settings that cannot change on a deployed cluster, by the name that a refusal shows. Each must be known when
+   * Terraform plans.
+   * @default - none
+   */
+  readonly fixedSettings?: Record<string, string>;
 
   /** Called once for each cluster. Derive Terraform names from `cluster.name`, never from the scope's path. */
   createInfrastructure(scope: Construct, cluster: ClusterRequest): Infrastructure;
@@ -84,6 +92,7 @@ export interface PoolRequest {
   readonly cpus?: number;
   readonly memoryMiB?: number;
   readonly diskSizeGiB?: number;
+  readonly aws?: AwsPoolOptions;
 }
 
 /** Every value but `name` may be a token. */

@@ -1,3 +1,5 @@
+import type { AwsOptions } from "./aws/options";
+import { AwsProvider } from "./aws/provider";
 import type { HostsOptions } from "./hosts/options";
 import { HostsProvider } from "./hosts/provider";
 import { type LocalOptions, LocalProvider } from "./local/provider";
@@ -9,6 +11,8 @@ import { VagrantProvider } from "./vagrant/provider";
 /** The settings of each built-in provider. Only the selected provider's are read. */
 export interface ProviderBlocks {
   /** @default - none; the provider needs it */
+  readonly aws?: AwsOptions;
+  /** @default - none; the provider needs it */
   readonly hosts?: HostsOptions;
   /** @default - Docker if it runs, else Podman */
   readonly local?: LocalOptions;
@@ -17,6 +21,7 @@ export interface ProviderBlocks {
 }
 
 const BUILT_IN = new Map<string, (blocks: ProviderBlocks) => Provider>([
+  ["aws", (blocks): Provider => new AwsProvider(blocks.aws)],
   ["hosts", (blocks): Provider => new HostsProvider(blocks.hosts)],
   ["local", (blocks): Provider => new LocalProvider(blocks.local)],
   ["mock", (): Provider => new MockProvider()],

@@ -6,7 +6,7 @@ type Settings = Readonly<Record<string, string | undefined>>;
 
 /** What the machines were made with. */
 export function machineSettings(outline: Outline): Settings {
-  return { provider: outline.provider.name, nodeCidr: outline.network.nodeCidr };
+  return { provider: outline.provider.name, nodeCidr: outline.network.nodeCidr, ...outline.provider.fixedSettings };
 }
 
 /** What Kubernetes was founded with. */

@@ -3,7 +3,7 @@ import type { NetworkSpec, PoolSpec } from "./schema";
 /** The part of a spec that is known when Terraform plans, before any machine exists. Every spec is also one. */
 export interface Outline {
   readonly name: string;
-  readonly provider: { readonly name: string };
+  readonly provider: { readonly name: string; readonly fixedSettings?: Readonly<Record<string, string>> };
   readonly kubernetesVersion: string;
   readonly network: NetworkSpec;
   readonly pools: Readonly<Record<string, Pick<PoolSpec, "roles" | "machines">>>;

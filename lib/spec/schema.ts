@@ -126,6 +126,7 @@ const specSchema = z.strictObject({
     name: z.string(),
     machines: z.enum(["created", "existing", "simulated"]),
     bootSeconds: z.number(),
+    fixedSettings: optional(z.record(z.string(), z.string())),
   }),
   kubernetesVersion: z.string(),
   apiEndpoint: z.url({ protocol: /^https$/ }),

@@ -20,7 +20,7 @@ function outlineOf(spec: Spec): Outline {
   );
   return {
     name: spec.name,
-    provider: { name: spec.provider.name },
+    provider: { name: spec.provider.name, fixedSettings: spec.provider.fixedSettings },
     kubernetesVersion: spec.kubernetesVersion,
     network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns },
     pools: Object.fromEntries(pools),

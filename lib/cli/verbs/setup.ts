@@ -23,7 +23,7 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
     throw new KubeupError("input", "Found no cluster to set up for. Run `cdktf synth` first, or give --provider.");
   }
   const declared = outlines.map((outline) => outline.provider.name);
-  const known = new Set(["local", "mock", "vagrant", ...declared]);
+  const known = new Set(["aws", "local", "mock", "vagrant", ...declared]);
   if (provider !== undefined && !known.has(provider)) {
     throw new KubeupError("input", `--provider "${provider}" is not known. Use one of ${[...known].join(", ")}.`);
   }
@@ -35,7 +35,12 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
   return {
     providers,
     kubernetesVersions: (kubernetesVersion === undefined ? versions : [kubernetesVersion]).map(withoutLeadingV),
-    terraformProviders: ["null", "external", ...stacks.flatMap((stack) => stack.terraformProviders)],
+    terraformProviders: [
+      "null",
+      "external",
+      ...providers.filter((name) => name === "aws"),
+      ...stacks.flatMap((stack) => stack.terraformProviders),
+    ],
     engine: stacks.flatMap((stack) => stack.engines).find((name) => name === "docker" || name === "podman"),
   };
 }

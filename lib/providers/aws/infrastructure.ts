@@ -1,0 +1,141 @@
+import { AwsProvider as AwsConfiguration } from "@cdktf/provider-aws/lib/provider";
+import { Fn, type ITerraformDependable, Token } from "cdktf";
+import { Construct } from "constructs";
+import { nameProblems } from "../../spec/names";
+import { isToken } from "../../terraform/text";
+import type { CloudFacts } from "../cloud/facts";
+import { sendsPodAddresses } from "../cloud/ports";
+import { authorizedKeys, SSH_USER } from "../cloud/ssh-keys";
+import { ensureDefaultProvider } from "../cloud/terraform-provider";
+import { ZoneSpread } from "../cloud/zones";
+import type { ClusterRequest, Infrastructure, JumpHost, Machine, PoolRequest } from "../provider";
+import { addBastion } from "./bastion";
+import { capacityProblems, poolProblems } from "./checks";
+import { Context } from "./context";
+import { AwsIdentity } from "./identities";
+import { Images } from "./images";
+import { AwsApiLoadBalancer } from "./load-balancer";
+import { AwsMachines } from "./machines";
+import { AwsNetwork } from "./network";
+import { AwsSecurityGroups } from "./security";
+import { machineSettingsOf, type Settings } from "./settings";
+
+/** Within a VPC. */
+const MTU = 9001;
+
+/** One cluster's resources on AWS. */
+export class AwsInfrastructure extends Construct implements Infrastructure {
+  readonly apiEndpoint: string;
+  readonly cloud: CloudFacts;
+  readonly network: AwsNetwork;
+  readonly securityGroups: AwsSecurityGroups;
+  readonly masterIdentity: AwsIdentity;
+  readonly minionIdentity: AwsIdentity;
+  readonly api: AwsApiLoadBalancer;
+  readonly bastion?: AwsMachines;
+  /** By the name of the `Master` or `Minions`. */
+  readonly pools: Record<string, AwsMachines> = {};
+
+  private readonly context: Context;
+  private readonly images: Images;
+  private readonly keys: string;
+  private readonly jumpHost?: JumpHost;
+  /** A machine needs these from its first boot until it has been drained. */
+  private readonly prerequisites: ITerraformDependable[];
+  private readonly spread = new ZoneSpread();
+  private readonly nodesByZone = new Map<string, number>();
+
+  constructor(scope: Construct, cluster: ClusterRequest, settings: Settings) {
+    super(scope, "kubeup-aws");
+    const { region, terraformProvider, vpc, ssh } = settings;
+    if (!terraformProvider) {
+      ensureDefaultProvider(this, "aws", () => new AwsConfiguration(this, "provider", { region }));
+    }
+    const context = (this.context = new Context(cluster, settings));
+    const network = (this.network = new AwsNetwork(this, context));
+    const groups = (this.securityGroups = new AwsSecurityGroups(this, context, network.vpcId));
+    this.masterIdentity = new AwsIdentity(this, context, "master");
+    this.minionIdentity = new AwsIdentity(this, context, "minion");
+    this.api = new AwsApiLoadBalancer(this, context, network, groups.api.id);
+    this.apiEndpoint = this.api.endpoint;
+    this.cloud = { aws: { region, vpcId: network.vpcId, clusterId: context.clusterId }, mtu: MTU };
+
+    this.images = new Images(this, context);
+    this.keys = authorizedKeys(this, "aws", cluster, ssh);
+    this.prerequisites = [...network.routes, ...groups.rules];
+    if (groups.bastion) {
+      const { machines, jumpHost } = addBastion(this, context, {
+        images: this.images,
+        keys: this.keys,
+        subnetIds: network.publicSubnetIds,
+        instance: { vpcSecurityGroupIds: [groups.bastion.id], dependsOn: this.prerequisites },
+      });
+      this.bastion = machines;
+      this.jumpHost = jumpHost;
+    }
+    scope.node.addValidation({
+      validate: () => [
+        ...(this.bastion?.problems ?? []),
+        ...(vpc ? [] : capacityProblems(cluster.nodeCidr, this.nodesByZone)),
+      ],
+    });
+  }
+
+  addPool(scope: Construct, pool: PoolRequest): Machine[] {
+    const problems = poolProblems(this.context.settings, pool);
+    scope.node.addValidation({ validate: () => problems });
+    if (problems.length > 0 || isToken(pool.name) || nameProblems(pool.name).length > 0) {
+      // Synth will fail. These let the rest of the definition be checked first.
+      return pool.machineNames.map((name) => ({ name, id: name, address: name, ssh: { host: name } }));
+    }
+    const machines = (this.pools[pool.name] = this.addInstances(scope, pool));
+    problems.push(...machines.problems);
+    if (pool.role === "master") this.api.addMasters(machines);
+    return pool.machineNames.map((name) => this.describe(machines, name));
+  }
+
+  private addInstances(scope: Construct, pool: PoolRequest): AwsMachines {
+    const { context, securityGroups } = this;
+    const settings = machineSettingsOf(context.settings, pool);
+    const zones = this.spread.place(pool, settings.zones ?? context.settings.zones);
+    for (const zone of zones.values()) this.nodesByZone.set(zone, (this.nodesByZone.get(zone) ?? 0) + 1);
+
+    const isMaster = pool.role === "master";
+    const ours = [securityGroups.nodes.id, ...(isMaster ? [securityGroups.masters.id] : [])];
+    const theirs = settings.securityGroupIds ?? [];
+    return new AwsMachines(scope, context, {
+      piece: `pool_${pool.name}`,
+      machines: Object.fromEntries(
+        [...zones].map(([name, zone]) => [name, { zone, generation: pool.generations[name] ?? 0 }]),
+      ),
+      settings: { ...settings, image: settings.image ?? this.images.newestUbuntu(settings.architecture) },
+      keys: this.keys,
+      subnetIds: this.network.nodeSubnetIds,
+      instance: {
+        associatePublicIpAddress: !context.settings.privateNodes,
+        vpcSecurityGroupIds: isToken(theirs) ? Token.asList(Fn.concat([ours, theirs])) : ours.concat(theirs),
+        sourceDestCheck: !sendsPodAddresses(context.cluster.podNetwork),
+        iamInstanceProfile: (isMaster ? this.masterIdentity : this.minionIdentity).profile.name,
+        tags: { [context.clusterTag]: "owned" },
+        dependsOn: this.prerequisites,
+      },
+    });
+  }
+
+  private describe(machines: AwsMachines, name: string): Machine {
+    const { privateNodes, ssh: { identityFile, proxyCommand } = {} } = this.context.settings;
+    const id = machines.attribute(name, "id");
+    const zone = machines.attribute(name, "zone");
+    const address = machines.attribute(name, "privateAddress");
+    const host = proxyCommand ? id : privateNodes ? address : machines.attribute(name, "publicHost");
+    return {
+      name,
+      id,
+      address,
+      externalAddress: privateNodes ? undefined : machines.attribute(name, "publicAddress"),
+      providerId: `aws:///${zone}/${id}`,
+      zone,
+      ssh: { host, user: SSH_USER, identityFile, proxyCommand, jumpHost: this.jumpHost },
+    };
+  }
+}

@@ -1,0 +1,66 @@
+import type { CloudMachineOptions, CloudOptions, CloudPoolOptions } from "../cloud/options";
+
+/** A VPC that already exists. The cluster changes nothing in it but adds its own resources. */
+export interface AwsVpc {
+  readonly id: string;
+  /** The nodes' subnets by zone, as in `{ "eu-west-1a": "subnet-…" }`. The nodes need a route to the internet. */
+  readonly subnets: Record<string, string>;
+  /**
+   * With `privateNodes`: a public subnet in each of those zones, for the API's load balancer and the bastion.
+   * @default - the load balancer is internal, and SSH goes straight to the nodes' private addresses
+   */
+  readonly publicSubnets?: Record<string, string>;
+}
+
+/** The machine through which SSH reaches private nodes. It has the provider's `image` and `cloudInit`. */
+export interface AwsBastionOptions {
+  /** @default - t3.micro, or t4g.micro on arm64 */
+  readonly machineType?: string;
+  /**
+   * Raise it to replace the bastion, as for a newer image or other keys.
+   * @default 0
+   */
+  readonly generation?: number;
+}
+
+export interface AwsMachineOptions extends CloudMachineOptions {
+  /**
+   * Those of the provider go on every resource. A pool's add to them.
+   * @default - none
+   */
+  readonly tags?: Record<string, string>;
+  /**
+   * The ARN of the key that encrypts the root disks.
+   * @default - the account's default key for EBS
+   */
+  readonly kmsKeyId?: string;
+}
+
+export interface AwsPoolOptions extends CloudPoolOptions, AwsMachineOptions {
+  /**
+   * More security groups for the pool's machines. None may have the cluster's tag.
+   * @default - none
+   */
+  readonly securityGroupIds?: string[];
+}
+
+export interface AwsOptions extends CloudOptions, AwsMachineOptions {
+  /** Such as `eu-west-1`. It need not be that of the Terraform provider's configuration. */
+  readonly region: string;
+  /** @default - those of `vpc.subnets`, else the region's first three */
+  readonly zones?: string[];
+  /** @default - a new VPC with the network's `nodeCidr` */
+  readonly vpc?: AwsVpc;
+  /**
+   * Gives the API's load balancer no public address.
+   * @default - false, unless there is no public subnet
+   */
+  readonly internalApi?: boolean;
+  /**
+   * Tunnels SSH through Systems Manager: sets `ssh.proxyCommand`, and lets the nodes' agents connect.
+   * @default false
+   */
+  readonly sessionManager?: boolean;
+  /** @default - a small one, if the nodes are private and there is no proxy command */
+  readonly bastion?: AwsBastionOptions;
+}

@@ -1,0 +1,107 @@
+import { SecurityGroup } from "@cdktf/provider-aws/lib/security-group";
+import { VpcSecurityGroupEgressRule } from "@cdktf/provider-aws/lib/vpc-security-group-egress-rule";
+import {
+  VpcSecurityGroupIngressRule,
+  type VpcSecurityGroupIngressRuleConfig,
+} from "@cdktf/provider-aws/lib/vpc-security-group-ingress-rule";
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import { API_PORT } from "../../spec/constants";
+import { addLocal, stringToken } from "../../terraform/pieces";
+import { isToken } from "../../terraform/text";
+import { type PortRule, portRules, SSH_PORT } from "../cloud/ports";
+import type { Context } from "./context";
+import { ANYWHERE } from "./network";
+
+type Traffic = Pick<VpcSecurityGroupIngressRuleConfig, "description" | "ipProtocol" | "fromPort" | "toPort">;
+type Peer = Pick<VpcSecurityGroupIngressRuleConfig, "cidrIpv4" | "referencedSecurityGroupId">;
+
+function tcp(description: string, port: number): Traffic {
+  return { description, ipProtocol: "tcp", fromPort: port, toPort: port };
+}
+
+function trafficOf({ description, protocol, ports }: PortRule): Traffic {
+  if (protocol === "all") return { description, ipProtocol: "-1" };
+  const [fromPort, toPort] = ports ?? [-1, -1];
+  return { description, ipProtocol: protocol, fromPort, toPort };
+}
+
+function members(group: SecurityGroup): Peer {
+  return { referencedSecurityGroupId: group.id };
+}
+
+/** A cluster's security groups. Each rule is a resource of its own, so Terraform leaves others' rules alone. */
+export class AwsSecurityGroups extends Construct {
+  /** Every node is in it. It alone has the cluster's tag, because the cloud controller refuses a node with two such. */
+  readonly nodes: SecurityGroup;
+  readonly masters: SecurityGroup;
+  /** Of the API's load balancer. */
+  readonly api: SecurityGroup;
+  readonly bastion?: SecurityGroup;
+  readonly rules: ITerraformDependable[] = [];
+
+  constructor(
+    scope: Construct,
+    private readonly context: Context,
+    vpcId: string,
+  ) {
+    super(scope, "security");
+    const { podNetwork, podCidr, sshCidrs = [], apiCidrs = [] } = context.cluster;
+    const group = (piece: string, description: string, tags?: Record<string, string>): SecurityGroup =>
+      context.add(this, SecurityGroup, piece, {
+        vpcId,
+        name: context.name(piece),
+        description,
+        tags: context.tags(piece, tags),
+      });
+
+    this.nodes = group("nodes", "Kubernetes nodes", { [context.clusterTag]: "owned" });
+    this.masters = group("masters", "Kubernetes masters");
+    for (const rule of portRules(podNetwork)) {
+      const peer = rule.from === "pods" ? { cidrIpv4: podCidr } : members(this[rule.from]);
+      this.allowIn(rule.name, this[rule.to], trafficOf(rule), peer);
+    }
+    this.allowOut("nodes", this.nodes, { description: "Downloads and workloads", ipProtocol: "-1" });
+
+    const api = tcp("Kubernetes API", API_PORT);
+    this.api = group("api", "Load balancer of the Kubernetes API");
+    this.allowAdmins("admin-api", this.api, api, apiCidrs);
+    this.connect("balanced-api", this.api, this.masters, api);
+
+    const ssh = tcp("SSH", SSH_PORT);
+    if (context.settings.hasBastion) {
+      this.bastion = group("bastion", "SSH bastion");
+      this.connect("bastion-ssh", this.bastion, this.nodes, ssh);
+      for (const port of [80, 443]) this.allowOut(`bastion-${port}`, this.bastion, tcp("Package updates", port));
+    }
+    this.allowAdmins("admin-ssh", this.bastion ?? this.nodes, ssh, sshCidrs);
+  }
+
+  private allowIn(piece: string, group: SecurityGroup, traffic: Traffic, peer: Peer): VpcSecurityGroupIngressRule {
+    const config = { securityGroupId: group.id, ...traffic, ...peer };
+    const rule = this.context.add(this, VpcSecurityGroupIngressRule, piece, config);
+    this.rules.push(rule);
+    return rule;
+  }
+
+  private allowOut(piece: string, group: SecurityGroup, traffic: Traffic, peer: Peer = { cidrIpv4: ANYWHERE }): void {
+    const config = { securityGroupId: group.id, ...traffic, ...peer };
+    this.rules.push(this.context.add(this, VpcSecurityGroupEgressRule, piece, config));
+  }
+
+  private connect(piece: string, from: SecurityGroup, to: SecurityGroup, traffic: Traffic): void {
+    this.allowOut(piece, from, traffic, members(to));
+    this.allowIn(piece, to, traffic, members(from));
+  }
+
+  /** A rule is keyed by its range, so that an edit to the list leaves the rest open. A key cannot wait for an apply. */
+  private allowAdmins(piece: string, group: SecurityGroup, traffic: Traffic, cidrs: string[]): void {
+    const ranges = addLocal(this, this.context.cluster.name, piece, () =>
+      isToken(cidrs)
+        ? cidrs
+        : Object.fromEntries(cidrs.map((cidr, at) => [isToken(cidr) ? `range-${at}` : cidr, cidr])),
+    );
+    const rule = this.allowIn(piece, group, traffic, { cidrIpv4: stringToken(this, "each.value") });
+    rule.addOverride("for_each", isToken(cidrs) ? `\${toset(${ranges})}` : `\${${ranges}}`);
+  }
+}

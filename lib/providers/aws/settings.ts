@@ -1,0 +1,71 @@
+import { smallestType } from "../cloud/machine-types";
+import type { Architecture } from "../cloud/options";
+import type { PoolRequest } from "../provider";
+import { architectureOf, MACHINE_TYPES } from "./machine-types";
+import type { AwsMachineOptions, AwsOptions, AwsPoolOptions } from "./options";
+import { zonesOf } from "./regions";
+
+/** The provider's options with their defaults. */
+export interface Settings extends AwsOptions {
+  readonly zones: string[];
+  readonly architecture: Architecture;
+  readonly privateNodes: boolean;
+  readonly internalApi: boolean;
+  readonly hasBastion: boolean;
+}
+
+/** A pool's options over the provider's. */
+export interface MachineSettings extends Omit<AwsPoolOptions, "cloudInit"> {
+  readonly architecture: Architecture;
+  readonly diskSizeGiB?: number;
+  /** The more specific comes first. */
+  readonly cloudInit: (string | undefined)[];
+}
+
+function architectureIn(options: AwsMachineOptions): Architecture | undefined {
+  return options.architecture ?? architectureOf(options.machineType);
+}
+
+export function withProxyCommand(options: AwsOptions): AwsOptions {
+  if (!options.sessionManager || options.ssh?.proxyCommand) return options;
+  const proxyCommand =
+    `aws ssm start-session --region ${options.region} --target %h ` +
+    "--document-name AWS-StartSSHSession --parameters portNumber=%p";
+  return { ...options, ssh: { ...options.ssh, proxyCommand } };
+}
+
+export function hasPublicSubnets({ vpc, privateNodes }: AwsOptions): boolean {
+  return !vpc || !privateNodes || vpc.publicSubnets !== undefined;
+}
+
+export function settingsOf(options: AwsOptions): Settings {
+  const { privateNodes = false, ssh } = options;
+  return {
+    ...options,
+    zones: zonesOf(options),
+    architecture: architectureIn(options) ?? "amd64",
+    privateNodes,
+    internalApi: options.internalApi ?? !hasPublicSubnets(options),
+    hasBastion: privateNodes && hasPublicSubnets(options) && !ssh?.proxyCommand,
+  };
+}
+
+/** `machineType` is absent if none is named and none is large enough. */
+export function machineSettingsOf(provider: Settings, pool: PoolRequest): MachineSettings {
+  const own = pool.aws ?? {};
+  const architecture = architectureIn(own) ?? provider.architecture;
+  // An image and a type fit one architecture, and a pool's own size counts for more than the provider's type.
+  const inherited = architecture === provider.architecture ? provider : undefined;
+  const isSized = pool.cpus !== undefined || pool.memoryMiB !== undefined;
+  const named = own.machineType ?? (isSized ? undefined : inherited?.machineType);
+  return {
+    ...own,
+    architecture,
+    machineType: named ?? smallestType(MACHINE_TYPES[architecture] ?? [], pool),
+    image: own.image ?? inherited?.image,
+    diskType: own.diskType ?? provider.diskType,
+    diskSizeGiB: pool.diskSizeGiB,
+    kmsKeyId: own.kmsKeyId ?? provider.kmsKeyId,
+    cloudInit: [own.cloudInit, provider.cloudInit],
+  };
+}
