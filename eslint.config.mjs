@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
-const SYNTH_HALF = ["constructs", "providers", "terraform"];
+const SYNTH_HALF = ["addons", "constructs", "providers", "terraform"];
 const DEPLOY_HALF = ["engine", "drivers", "cli", "setup"];
 
 const folders = (names) => `^(\\.\\./)+(${names.join("|")})/`;

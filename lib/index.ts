@@ -1,6 +1,13 @@
 export type { AwsCloudConfig, AwsServiceOverride } from "./constructs/cloud-config/aws";
 export { CloudConfig, type CloudConfigProps, type FileReader } from "./constructs/cloud-config/cloud-config";
 export type { GceCloudConfig } from "./constructs/cloud-config/gce";
+export type {
+  AddonOptions,
+  CloudControllerOptions,
+  DiskDriverOptions,
+  PodNetworkOptions,
+  StorageClassOptions,
+} from "./addons/options";
 export { Cluster, type ClusterProps } from "./constructs/cluster";
 export { HelmChart, type HelmChartProps } from "./constructs/helm-chart";
 export { Manifest, type ManifestProps } from "./constructs/manifest";

@@ -1,5 +1,7 @@
 import { TerraformStack } from "cdktf";
 import { Construct } from "constructs";
+import { addAddons } from "../addons/addons";
+import type { AddonOptions } from "../addons/options";
 import type { Infrastructure } from "../providers/provider";
 import { API_PORT, SPEC_FORMAT } from "../spec/constants";
 import { nameProblems } from "../spec/names";
@@ -42,6 +44,12 @@ export interface ClusterProps {
    * @default - true on a cloud
    */
   readonly deletionProtection?: boolean;
+
+  /**
+   * Settings of the pod network's chart, the cloud controller and the disk driver.
+   * @default - the library's
+   */
+  readonly addons?: AddonOptions;
 }
 
 /** A Kubernetes cluster. Give it machines with `Master` and `Minions`. */
@@ -103,6 +111,7 @@ export class Cluster extends Construct {
     const request = { name: this.name, uid: this.uid, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs };
     this.infrastructure = provider.createInfrastructure(this, request);
     if (props.deletionProtection ?? this.infrastructure.cloud) lifecycle.protect();
+    addAddons({ cluster: this, cloud: this.infrastructure.cloud, options: props.addons ?? {} });
   }
 
   private masters(): string[] {

@@ -5,7 +5,7 @@ import { DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR, POD_NETWORKS } from "../spec/co
 import { rangeProblems } from "../spec/ranges";
 import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
-import { checkAtSynth } from "./problems";
+import { checkAtSynth, plainValueProblems } from "./problems";
 import { ProviderSelector } from "./provider-selector";
 
 /** With `none` you install your own DNS, at the tenth address of the service range. */
@@ -103,7 +103,7 @@ export class Network extends Construct {
     checkAtSynth(this, () => [
       ...rangeProblems(this, isToken),
       ...(["adminCidrs", "sshCidrs", "apiCidrs"] as const).flatMap((prop) => accessProblems(prop, props[prop])),
-      ...choiceProblems("podNetwork", this.podNetwork, POD_NETWORKS),
+      ...plainValueProblems("podNetwork", this.podNetwork, (name) => choiceProblems("podNetwork", name, POD_NETWORKS)),
       ...choiceProblems("dns", this.dns, ["coredns", "none"]),
     ]);
   }

@@ -1,7 +1,6 @@
 // Where things are on a node.
 
-/** Every node reaches the API servers through its own balancer on this loopback port. */
-export const BALANCER_PORT = 7443;
+export { BALANCER_PORT } from "../spec/constants";
 export const KUBELET_PORT = 10250;
 export const ETCD_PORTS = [2379, 2380] as const;
 

@@ -17,6 +17,9 @@ export const MAX_MASTERS = 7;
 
 export const API_PORT = 6443;
 
+/** Every node reaches the API servers through its own balancer on this loopback port. */
+export const BALANCER_PORT = 7443;
+
 /** What kubeadm demands of a master, and the least on which a kubelet is of use. */
 export const MINIMUM_SHAPE = {
   master: { cpus: 2, memoryMiB: 1700, diskSizeGiB: 10 },

@@ -18,7 +18,6 @@ describe.each(["mock", "local"])("on %s", (name) => {
     ["network.nodeCidr", (x) => ({ network: { nodeCidr: x.stringValue } })],
     ["network.podCidr", (x) => ({ network: { podCidr: x.stringValue } })],
     ["network.serviceCidr", (x) => ({ network: { serviceCidr: x.stringValue } })],
-    ["network.podNetwork", (x) => ({ network: { podNetwork: x.stringValue as never } })],
     ["network.dns", (x) => ({ network: { dns: x.stringValue as never } })],
     ["pools.master.cpus", (x) => ({ master: { cpus: x.numberValue } })],
     ["pools.web.memoryMiB", (x) => web({ memoryMiB: x.numberValue })],
@@ -51,6 +50,7 @@ describe.each(["mock", "local"])("on %s", (name) => {
   test.each<[string, Define]>([
     ["the provider's name", (x) => ({ provider: { name: x.stringValue } })],
     ["a cluster's name", (x) => ({ cluster: { name: x.stringValue } })],
+    ["the pod network", (x) => ({ network: { podNetwork: x.stringValue as never } })],
     ["a pool's name", (x) => web({ name: x.stringValue })],
     ["a count", (x) => ({ master: { count: x.numberValue } })],
     ["a generation", (x) => web({ generations: { "prod-web-1": x.numberValue } })],

@@ -1,0 +1,36 @@
+import { Construct } from "constructs";
+import { checkAtSynth } from "../constructs/problems";
+import { addAwsCloudController } from "./aws-cloud-controller";
+import { awsDiskDriver } from "./aws-disk-driver";
+import { addCalico } from "./calico";
+import { addCilium } from "./cilium";
+import type { AddonContext } from "./context";
+import { addDiskDriver } from "./disk-driver";
+import { addFlannel } from "./flannel";
+import { addGceCloudController } from "./gce-cloud-controller";
+import { GCE_DISK_DRIVER } from "./gce-disk-driver";
+import { optionProblems } from "./options";
+
+/** The charts and manifests that follow from a cluster's pod network and its cloud. */
+export function addAddons(context: AddonContext): void {
+  const { cluster, cloud, options } = context;
+  const scope = new Construct(cluster, "addons");
+  const problems = optionProblems(options);
+  checkAtSynth(scope, () => problems);
+  if (problems.length > 0) return;
+
+  const { podNetwork } = cluster.network;
+  if (podNetwork === "cilium") addCilium(scope, context);
+  if (podNetwork === "calico") addCalico(scope, context);
+  if (podNetwork === "flannel") addFlannel(scope, context);
+
+  const hasDisks = options.diskDriver?.enabled ?? true;
+  if (cloud?.aws) {
+    addAwsCloudController(scope, context);
+    if (hasDisks) addDiskDriver(scope, context, awsDiskDriver(cloud.aws));
+  }
+  if (cloud?.gce) {
+    addGceCloudController(scope, context);
+    if (hasDisks) addDiskDriver(scope, context, GCE_DISK_DRIVER);
+  }
+}

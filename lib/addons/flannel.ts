@@ -1,0 +1,39 @@
+import { Lazy } from "cdktf";
+import type { Construct } from "constructs";
+import type { Cluster } from "../constructs/cluster";
+import { masterNames } from "../spec/outline";
+import type { AddonContext } from "./context";
+import { addPodNetworkChart } from "./pod-network";
+
+/**
+ * Flannel takes the default route's interface, and its chart cannot pass a node's own address. So each node takes
+ * the one that leads to the first master. There that would be loopback, but `--iface` matches first.
+ */
+function interfaceFlags(cluster: Cluster): string[] {
+  const address = Lazy.stringValue({
+    produce: () => {
+      const [first = ""] = masterNames({ pools: Object.fromEntries(cluster._pools) }).sort();
+      return cluster._machines.get(first)?.address;
+    },
+  });
+  return [`--iface=${address}`, `--iface-can-reach=${address}`];
+}
+
+export function addFlannel(scope: Construct, context: AddonContext): void {
+  const { cluster, cloud } = context;
+  addPodNetworkChart(scope, "flannel", context, {
+    repository: "https://flannel-io.github.io/flannel",
+    namespace: "kube-flannel",
+    values: {
+      podCidr: cluster.network.podCidr,
+      flannel: {
+        backend: "vxlan",
+        backendPort: 8472,
+        // The network's own: Flannel takes off the tunnel's share.
+        ...(cloud && { mtu: cloud.mtu }),
+        // A cloud's machines have one interface.
+        args: ["--ip-masq", "--kube-subnet-mgr", ...(cloud ? [] : interfaceFlags(cluster))],
+      },
+    },
+  });
+}
