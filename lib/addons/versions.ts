@@ -38,7 +38,9 @@ const MINOR = "[0-9]+[.][0-9]+";
 export function pinnedVersion(component: Component, kubernetesVersion: string): string {
   if (isToken(kubernetesVersion)) {
     const column = Object.entries(VERSIONS_BY_MINOR).map(([minor, row]) => [minor, row[component]] as const);
-    return Token.asString(Fn.lookup(Object.fromEntries(column), Fn.regex(MINOR, kubernetesVersion), "unsupported"));
+    return Token.asString(
+      Fn.lookup(Object.fromEntries(column), Token.asString(Fn.regex(MINOR, kubernetesVersion)), "unsupported"),
+    );
   }
   // Cluster reports a version that has no row. Any row will do to find the other mistakes.
   return (VERSIONS_BY_MINOR[new RegExp(MINOR).exec(kubernetesVersion)?.[0] ?? ""] ?? FOR_1_33)[component];
