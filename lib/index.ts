@@ -28,6 +28,7 @@ export type {
   CloudPoolOptions,
   CloudSsh,
 } from "./providers/cloud/options";
+export type { GceBastionOptions, GceMachineOptions, GceOptions, GcePoolOptions, GceVpc } from "./providers/gce/options";
 export type { Host, HostsOptions, HostSsh } from "./providers/hosts/options";
 export type { LocalOptions } from "./providers/local/provider";
 export type {

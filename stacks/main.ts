@@ -6,6 +6,7 @@ type Example = new (scope: App, id: string) => TerraformStack;
 /** By provider. Only the selected one is loaded, so no other needs its packages or settings. */
 const EXAMPLES = new Map<string, () => Promise<Example>>([
   ["aws", async (): Promise<Example> => (await import("./aws.js")).AwsStack],
+  ["gce", async (): Promise<Example> => (await import("./gce.js")).GceStack],
   ["hosts", async (): Promise<Example> => (await import("./hosts.js")).HostsStack],
   ["local", async (): Promise<Example> => (await import("./local.js")).LocalStack],
   ["mock", async (): Promise<Example> => (await import("./mock.js")).MockStack],

@@ -1,6 +1,7 @@
 import { TerraformStack } from "cdktf";
 import { Construct } from "constructs";
 import type { AwsPoolOptions } from "../providers/aws/options";
+import type { GcePoolOptions } from "../providers/gce/options";
 import type { Machine } from "../providers/provider";
 import { labelProblems, taintProblems } from "../spec/labels";
 import { hostnameProblems, machineName, nameProblems } from "../spec/names";
@@ -65,6 +66,12 @@ export interface PoolProps {
    * @default - the settings of the provider's block
    */
   readonly aws?: AwsPoolOptions;
+
+  /**
+   * Read only on GCE.
+   * @default - the settings of the provider's block
+   */
+  readonly gce?: GcePoolOptions;
 }
 
 function generationProblems(generations: Readonly<Record<string, number>>, machines: readonly string[]): string[] {
@@ -91,6 +98,7 @@ export abstract class Pool extends Construct {
   protected constructor(scope: Construct, id: string, props: PoolProps, roles: [Role, ...Role[]]) {
     super(scope, id);
     const { cluster, count, cpus, memoryMiB, diskSizeGiB, labels = {}, taints = [], generations = {} } = props;
+    const { aws, gce } = props;
     const [role] = roles;
     const name = props.name ?? id;
     this.name = name;
@@ -100,7 +108,7 @@ export abstract class Pool extends Construct {
     // One machine stands in for a bad count, so that it is not reported again as a missing master.
     const length = badCount.length > 0 ? 1 : (count ?? 1);
     const machineNames = Array.from({ length }, (_, index) => machineName(cluster.name, name, index + 1));
-    const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB, aws: props.aws };
+    const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB, aws, gce };
     this.machines = isDuplicate ? [] : cluster.infrastructure.addPool(this, request);
 
     const names = this.machines.map((machine) => machine.name);

@@ -1,6 +1,7 @@
 import type { Construct } from "constructs";
 import type { AwsPoolOptions } from "./aws/options";
 import type { CloudFacts } from "./cloud/facts";
+import type { GcePoolOptions } from "./gce/options";
 
 /** `routed` is built in: one route for each node and no overlay. With `none` you install your own. */
 export type PodNetwork = "routed" | "cilium" | "calico" | "flannel" | "none";
@@ -93,6 +94,7 @@ export interface PoolRequest {
   readonly memoryMiB?: number;
   readonly diskSizeGiB?: number;
   readonly aws?: AwsPoolOptions;
+  readonly gce?: GcePoolOptions;
 }
 
 /** Every value but `name` may be a token. */

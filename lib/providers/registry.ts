@@ -1,5 +1,7 @@
 import type { AwsOptions } from "./aws/options";
 import { AwsProvider } from "./aws/provider";
+import type { GceOptions } from "./gce/options";
+import { GceProvider } from "./gce/provider";
 import type { HostsOptions } from "./hosts/options";
 import { HostsProvider } from "./hosts/provider";
 import { type LocalOptions, LocalProvider } from "./local/provider";
@@ -13,6 +15,8 @@ export interface ProviderBlocks {
   /** @default - none; the provider needs it */
   readonly aws?: AwsOptions;
   /** @default - none; the provider needs it */
+  readonly gce?: GceOptions;
+  /** @default - none; the provider needs it */
   readonly hosts?: HostsOptions;
   /** @default - Docker if it runs, else Podman */
   readonly local?: LocalOptions;
@@ -22,6 +26,7 @@ export interface ProviderBlocks {
 
 const BUILT_IN = new Map<string, (blocks: ProviderBlocks) => Provider>([
   ["aws", (blocks): Provider => new AwsProvider(blocks.aws)],
+  ["gce", (blocks): Provider => new GceProvider(blocks.gce)],
   ["hosts", (blocks): Provider => new HostsProvider(blocks.hosts)],
   ["local", (blocks): Provider => new LocalProvider(blocks.local)],
   ["mock", (): Provider => new MockProvider()],

@@ -8,6 +8,9 @@ interface SetupOptions {
   readonly printEnv?: boolean;
 }
 
+/** The Terraform provider that each cloud needs. */
+const CLOUD_PLUGINS: Readonly<Record<string, string>> = { aws: "aws", gce: "google" };
+
 /** A value that Terraform has yet to resolve. */
 const isExpression = (value: string): boolean => value.includes("${");
 
@@ -23,7 +26,7 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
     throw new KubeupError("input", "Found no cluster to set up for. Run `cdktf synth` first, or give --provider.");
   }
   const declared = outlines.map((outline) => outline.provider.name);
-  const known = new Set(["aws", "local", "mock", "vagrant", ...declared]);
+  const known = new Set([...Object.keys(CLOUD_PLUGINS), "local", "mock", "vagrant", ...declared]);
   if (provider !== undefined && !known.has(provider)) {
     throw new KubeupError("input", `--provider "${provider}" is not known. Use one of ${[...known].join(", ")}.`);
   }
@@ -38,7 +41,7 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
     terraformProviders: [
       "null",
       "external",
-      ...providers.filter((name) => name === "aws"),
+      ...providers.flatMap((name) => CLOUD_PLUGINS[name] ?? []),
       ...stacks.flatMap((stack) => stack.terraformProviders),
     ],
     engine: stacks.flatMap((stack) => stack.engines).find((name) => name === "docker" || name === "podman"),

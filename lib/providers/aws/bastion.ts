@@ -1,19 +1,12 @@
 import type { InstanceConfig } from "@cdktf/provider-aws/lib/instance";
 import { Construct } from "constructs";
+import { MANY_CONNECTIONS } from "../cloud/bastion";
 import { SSH_USER } from "../cloud/ssh-keys";
 import type { JumpHost } from "../provider";
 import type { Context } from "./context";
 import type { Images } from "./images";
 import { BASTION_TYPES } from "./machine-types";
 import { AwsMachines } from "./machines";
-
-/** sshd drops connections beyond ten that have yet to log in, and a deploy opens one for each node. */
-const MANY_CONNECTIONS = `#cloud-config
-write_files:
-  - path: /etc/ssh/sshd_config.d/10-kubeup.conf
-    content: |
-      MaxStartups 200
-`;
 
 export interface BastionRequest {
   readonly images: Images;

@@ -1,0 +1,57 @@
+import { ComputeSubnetworkIamMember } from "@cdktf/provider-google/lib/compute-subnetwork-iam-member";
+import { ProjectIamCustomRole } from "@cdktf/provider-google/lib/project-iam-custom-role";
+import { ProjectIamMember } from "@cdktf/provider-google/lib/project-iam-member";
+import { ServiceAccount } from "@cdktf/provider-google/lib/service-account";
+import { ServiceAccountIamMember } from "@cdktf/provider-google/lib/service-account-iam-member";
+import type { TerraformResource } from "cdktf";
+import { boundedName } from "../cloud/names";
+import type { PoolRequest } from "../provider";
+import type { Context } from "./context";
+import type { GceNetwork } from "./network";
+import { MASTER_PERMISSIONS } from "./permissions";
+
+const MAX_ACCOUNT_ID_LENGTH = 30;
+
+export interface GceIdentities {
+  /** The minions' has no role. */
+  readonly accounts: { readonly master: ServiceAccount; readonly minion: ServiceAccount };
+  readonly masterRole: ProjectIamCustomRole;
+  /** What gives the masters' account its rights. */
+  readonly grants: TerraformResource[];
+}
+
+export function createIdentities(context: Context, network: GceNetwork): GceIdentities {
+  const { cluster, settings } = context;
+  const account = (role: PoolRequest["role"]): ServiceAccount =>
+    context.add(ServiceAccount, role, {
+      accountId: context.name(role, MAX_ACCOUNT_ID_LENGTH),
+      displayName: `Kubernetes ${role}s of ${cluster.name}`,
+    });
+  const accounts = { master: account("master"), minion: account("minion") };
+  const { member } = accounts.master;
+
+  // A deleted role's id stays taken for weeks. The uid lets a cluster be made again at once.
+  const masterRole = context.add(ProjectIamCustomRole, "master", {
+    roleId: `kubeup_${boundedName(cluster.name, 48).replaceAll("-", "_")}_${context.suffix}`,
+    title: `Kubernetes masters of ${cluster.name}`,
+    permissions: [...MASTER_PERMISSIONS],
+  });
+  const grants: TerraformResource[] = [
+    context.add(ProjectIamMember, "master", { project: settings.project, role: masterRole.name, member }),
+    // Attaching a disk to a machine takes the right to act as its account. It is given on these two alone.
+    ...Object.entries(accounts).map(([role, { name }]) =>
+      context.add(ServiceAccountIamMember, role, {
+        serviceAccountId: name,
+        role: "roles/iam.serviceAccountUser",
+        member,
+      }),
+    ),
+  ];
+  if (settings.vpc?.project !== undefined) {
+    const shared = { project: network.project, region: settings.region, subnetwork: network.subnetworkName };
+    grants.push(
+      context.add(ComputeSubnetworkIamMember, "master", { ...shared, role: "roles/compute.networkUser", member }),
+    );
+  }
+  return { accounts, masterRole, grants };
+}

@@ -1,0 +1,128 @@
+import { GoogleProvider } from "@cdktf/provider-google/lib/provider";
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import { nameProblems } from "../../spec/names";
+import { isToken } from "../../terraform/text";
+import type { CloudFacts } from "../cloud/facts";
+import { sendsPodAddresses } from "../cloud/ports";
+import { authorizedKeys, SSH_USER } from "../cloud/ssh-keys";
+import { ensureDefaultProvider } from "../cloud/terraform-provider";
+import { ZoneSpread } from "../cloud/zones";
+import type { ClusterRequest, Infrastructure, JumpHost, Machine, PoolRequest } from "../provider";
+import { addBastion } from "./bastion";
+import { capacityProblems, poolProblems } from "./checks";
+import { Context } from "./context";
+import { createIdentities, type GceIdentities } from "./identities";
+import { GceApiLoadBalancer } from "./load-balancer";
+import { GceMachines } from "./machines";
+import { METADATA_GUARD } from "./metadata-guard";
+import { createNetwork, type GceNetwork } from "./network";
+import { createFirewall, type GceFirewall } from "./security";
+import { machineSettingsOf, proxyCommandOf, type Settings } from "./settings";
+
+/** One cluster's resources on GCE. */
+export class GceInfrastructure extends Construct implements Infrastructure {
+  readonly apiEndpoint: string;
+  readonly cloud: CloudFacts;
+  readonly network: GceNetwork;
+  readonly firewall: GceFirewall;
+  readonly identities: GceIdentities;
+  readonly api: GceApiLoadBalancer;
+  readonly bastion?: GceMachines;
+  /** By the name of the `Master` or `Minions`. */
+  readonly pools: Record<string, GceMachines> = {};
+
+  private readonly context: Context;
+  private readonly keys: string;
+  private readonly jumpHost?: JumpHost;
+  /** A machine needs these from its first boot until it has been drained. */
+  private readonly prerequisites: ITerraformDependable[];
+  private readonly spread = new ZoneSpread();
+  private addressesTaken: number;
+
+  constructor(scope: Construct, cluster: ClusterRequest, settings: Settings) {
+    super(scope, "kubeup-gce");
+    const { project, region, zones, vpc } = settings;
+    if (!settings.terraformProvider) {
+      ensureDefaultProvider(this, "google", () => new GoogleProvider(this, "provider", { project, region }));
+    }
+    const context = (this.context = new Context(this, cluster, settings));
+    const network = (this.network = createNetwork(context));
+    const { tags, rules } = (this.firewall = createFirewall(context, network));
+    this.identities = createIdentities(context, network);
+    this.api = new GceApiLoadBalancer(context, network);
+    this.apiEndpoint = this.api.endpoint;
+    const { networkName, subnetworkName, subnetworkId, mtu, nat } = network;
+    const names = { networkName, subnetworkName, nodeTag: tags.nodes, instancePrefix: `${cluster.name}-` };
+    this.cloud = { gce: { project, networkProject: vpc?.project, region, zones, ...names }, mtu };
+
+    this.keys = authorizedKeys(this, "gce", cluster, settings.ssh);
+    this.prerequisites = [...Object.values(rules), ...(nat ? [nat] : [])];
+    if (settings.hasBastion) {
+      const instance = { tags: [tags.bastion], dependsOn: this.prerequisites };
+      const { machines, jumpHost } = addBastion(context, { keys: this.keys, subnetworkId, instance });
+      this.bastion = machines;
+      this.jumpHost = jumpHost;
+    }
+    this.addressesTaken = [settings.hasBastion, settings.internalApi].filter(Boolean).length;
+    scope.node.addValidation({
+      validate: () => [...(this.bastion?.problems ?? []), ...capacityProblems(cluster.nodeCidr, this.addressesTaken)],
+    });
+  }
+
+  addPool(scope: Construct, pool: PoolRequest): Machine[] {
+    const problems = poolProblems(this.context.settings, pool);
+    scope.node.addValidation({ validate: () => problems });
+    if (problems.length > 0 || isToken(pool.name) || nameProblems(pool.name).length > 0) {
+      // Synth will fail. These let the rest of the definition be checked first.
+      return pool.machineNames.map((name) => ({ name, id: name, address: name, ssh: { host: name } }));
+    }
+    const machines = (this.pools[pool.name] = this.addInstances(pool));
+    problems.push(...machines.problems);
+    this.addressesTaken += pool.machineNames.length;
+    if (pool.role === "master") this.api.addMasters(machines);
+    return pool.machineNames.map((name) => this.describe(machines, name));
+  }
+
+  private addInstances(pool: PoolRequest): GceMachines {
+    const { context, firewall, identities } = this;
+    const settings = machineSettingsOf(context.settings, pool);
+    const zones = this.spread.place(pool, settings.zones ?? context.settings.zones);
+    const isMaster = pool.role === "master";
+    return new GceMachines(context, {
+      piece: `pool_${pool.name}`,
+      machines: Object.fromEntries(
+        [...zones].map(([name, zone]) => [name, { zone, generation: pool.generations[name] ?? 0 }]),
+      ),
+      settings: { ...settings, cloudInit: [METADATA_GUARD, ...settings.cloudInit] },
+      keys: this.keys,
+      subnetworkId: this.network.subnetworkId,
+      isPublic: !context.settings.privateNodes,
+      instance: {
+        tags: [firewall.tags.nodes, ...(isMaster ? [firewall.tags.masters] : [])],
+        canIpForward: sendsPodAddresses(context.cluster.podNetwork),
+        // With this scope the account's roles alone decide.
+        serviceAccount: { email: identities.accounts[pool.role].email, scopes: ["cloud-platform"] },
+        dependsOn: [...this.prerequisites, ...(isMaster ? identities.grants : [])],
+      },
+    });
+  }
+
+  private describe(machines: GceMachines, name: string): Machine {
+    const { settings } = this.context;
+    const { project, privateNodes, ssh } = settings;
+    const zone = machines.attribute(name, "zone");
+    const address = machines.attribute(name, "privateAddress");
+    const proxyCommand = proxyCommandOf(settings, zone);
+    const host = proxyCommand ? name : privateNodes ? address : machines.attribute(name, "publicHost");
+    return {
+      name,
+      id: machines.attribute(name, "id"),
+      address,
+      externalAddress: privateNodes ? undefined : machines.attribute(name, "publicAddress"),
+      providerId: `gce://${project}/${zone}/${name}`,
+      zone,
+      ssh: { host, user: SSH_USER, identityFile: ssh?.identityFile, proxyCommand, jumpHost: this.jumpHost },
+    };
+  }
+}

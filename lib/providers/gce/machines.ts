@@ -1,0 +1,120 @@
+import { ComputeInstance, type ComputeInstanceConfig } from "@cdktf/provider-google/lib/compute-instance";
+import { logicalId } from "../../spec/addresses";
+import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
+import { DEFAULT_DISK_SIZE_GIB } from "../cloud/machine-types";
+import { userData, userDataProblems } from "../cloud/user-data";
+import { addressOf, type Context } from "./context";
+import { defaultDiskType, defaultImage, maintenancePolicy } from "./machine-types";
+import type { MachineSettings } from "./settings";
+
+/** What one metadata value holds. */
+const MAX_USER_DATA_BYTES = 256 * 1024;
+
+/** Terraform would stop or replace all the masters at once for any of these. */
+const KEPT_UNTIL_REPLACED = [
+  "zone",
+  "machine_type",
+  "boot_disk",
+  'metadata["user-data"]',
+  "scheduling[0].on_host_maintenance",
+  "shielded_instance_config",
+];
+
+/** Terraform would detach the disk driver's volumes. */
+const SET_BY_THE_CLUSTER = ["attached_disk"];
+
+export interface MachinesRequest {
+  readonly piece: string;
+  readonly machines: Record<string, { readonly zone: string; readonly generation: number }>;
+  readonly settings: MachineSettings;
+  readonly keys: string;
+  readonly subnetworkId: string;
+  readonly isPublic: boolean;
+  readonly instance: Partial<ComputeInstanceConfig>;
+}
+
+type Field = "id" | "zone" | "privateAddress" | "publicAddress" | "publicHost";
+
+/** The instances of a pool, or the bastion. */
+export class GceMachines {
+  /** One resource, with `for_each` by machine name. */
+  readonly instances: ComputeInstance;
+  /** @internal */
+  readonly piece: string;
+  /**
+   * An expression for the map that `for_each` takes.
+   * @internal
+   */
+  readonly wanted: string;
+  /** @internal */
+  readonly problems: string[];
+  private readonly report: string;
+
+  constructor(
+    private readonly context: Context,
+    { piece, machines, settings, keys, subnetworkId, isPublic, instance }: MachinesRequest,
+  ) {
+    const { scope } = context;
+    const cluster = context.cluster.name;
+    const { machineType = "", architecture, networkTags = [] } = settings;
+    const data = userData(scope, { cluster, piece, keys, cloudInit: settings.cloudInit });
+    const labels = { ...settings.labels, "kubeup-cluster": cluster, "kubeup-uid": context.cluster.uid };
+    this.piece = piece;
+    this.problems = userDataProblems("gce", data, MAX_USER_DATA_BYTES);
+    this.wanted = addLocal(scope, cluster, piece, () => machines);
+    const generations = new DataResource(scope, logicalId(cluster, piece), {
+      forEach: this.wanted,
+      replaceOn: "each.value.generation",
+      input: () => context.cluster.uid,
+    });
+
+    this.instances = context.add(ComputeInstance, piece, {
+      // The cloud controller finds a load balancer's machines by their nodes' names.
+      name: "${each.key}",
+      ...instance,
+      zone: "${each.value.zone}",
+      machineType,
+      bootDisk: {
+        kmsKeySelfLink: settings.kmsKeyId,
+        initializeParams: {
+          image: settings.image ?? defaultImage(architecture),
+          type: settings.diskType ?? defaultDiskType(machineType),
+          size: settings.diskSizeGiB ?? DEFAULT_DISK_SIZE_GIB,
+          labels,
+        },
+      },
+      networkInterface: [{ subnetwork: subnetworkId, accessConfig: isPublic ? [{}] : undefined }],
+      metadata: { "user-data": data.text, "block-project-ssh-keys": "true" },
+      shieldedInstanceConfig: {
+        enableSecureBoot: settings.secureBoot ?? true,
+        enableVtpm: true,
+        enableIntegrityMonitoring: true,
+      },
+      scheduling: { automaticRestart: true, onHostMaintenance: maintenancePolicy(machineType) },
+      tags: [...(instance.tags ?? []), ...networkTags],
+      labels,
+      lifecycle: {
+        ignoreChanges: [...KEPT_UNTIL_REPLACED, ...SET_BY_THE_CLUSTER],
+        replaceTriggeredBy: [`${generations.address}[each.key]`],
+      },
+    });
+    this.instances.addOverride("for_each", `\${${this.wanted}}`);
+
+    // Terraform takes quadratic time without this local. A stopped instance has no public address, and a name that
+    // never resolves keeps the spec valid.
+    const natIp = "machine.network_interface[0].access_config[0].nat_ip";
+    const fields = [
+      "id = machine.instance_id, zone = machine.zone, privateAddress = machine.network_interface[0].network_ip",
+      ...(isPublic
+        ? [`publicAddress = ${natIp} == "" ? null : ${natIp}, publicHost = coalesce(${natIp}, "stopped.invalid")`]
+        : []),
+    ];
+    const all = `\${{for name, machine in ${addressOf(this.instances)} : name => {${fields.join(", ")}}}}`;
+    this.report = addLocal(scope, cluster, `${piece}_report`, () => all);
+  }
+
+  /** Token: one of a machine's values. The public ones exist only if the machine has a public address. */
+  attribute(machine: string, field: Field): string {
+    return stringToken(this.context.scope, `${this.report}.${machine}.${field}`);
+  }
+}

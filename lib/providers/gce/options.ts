@@ -1,0 +1,76 @@
+import type { CloudMachineOptions, CloudOptions, CloudPoolOptions } from "../cloud/options";
+
+/** A pool's labels and network tags add to those of the provider's block. */
+export interface GceMachineOptions extends CloudMachineOptions {
+  /**
+   * Compute Engine's labels, on the machines and their disks.
+   * @default - only the cluster's name and uid
+   */
+  readonly labels?: Record<string, string>;
+  /**
+   * For firewall rules and routes of your own.
+   * @default - only the cluster's own
+   */
+  readonly networkTags?: string[];
+  /**
+   * The id of the Cloud KMS key that encrypts the machines' disks.
+   * @default - a key that Google manages
+   */
+  readonly kmsKeyId?: string;
+  /**
+   * Turn it off for a kernel module that is not signed, such as a GPU driver.
+   * @default true
+   */
+  readonly secureBoot?: boolean;
+}
+
+export interface GcePoolOptions extends GceMachineOptions, CloudPoolOptions {}
+
+/** A VPC that is managed elsewhere. With `privateNodes` it needs a way out of its own, such as Cloud NAT. */
+export interface GceVpc {
+  /** The network's name. */
+  readonly network: string;
+  /** The name of one of its subnetworks in the cluster's region. */
+  readonly subnetwork: string;
+  /**
+   * The host project of a shared VPC.
+   * @default - the cluster's project
+   */
+  readonly project?: string;
+  /** @default 1460 */
+  readonly mtu?: number;
+}
+
+/** The machine through which SSH reaches private nodes. It has the provider's `image` and `cloudInit`. */
+export interface GceBastionOptions {
+  /** @default - e2-micro, or t2a-standard-1 on arm64 */
+  readonly machineType?: string;
+  /**
+   * Raise it to replace the bastion, as for a newer image or other keys.
+   * @default 0
+   */
+  readonly generation?: number;
+}
+
+export interface GceOptions extends GceMachineOptions, CloudOptions {
+  /** The project's id. */
+  readonly project: string;
+  /** Zones of one region. They must be named, because their letters differ from region to region. */
+  readonly zones: string[];
+  /** @default - that of the zones */
+  readonly region?: string;
+  /** @default - a new VPC */
+  readonly vpc?: GceVpc;
+  /**
+   * Gives the API's load balancer an address inside the VPC, and no public one.
+   * @default false
+   */
+  readonly internalApi?: boolean;
+  /**
+   * Lets SSH in through Identity-Aware Proxy, by `gcloud` unless `ssh.proxyCommand` is set. No bastion is made.
+   * @default false
+   */
+  readonly iap?: boolean;
+  /** @default - a small one, if the nodes are private and there is no proxy command */
+  readonly bastion?: GceBastionOptions;
+}

@@ -1,0 +1,45 @@
+/** Verbs by Compute Engine resource. */
+type Grants = Readonly<Record<string, readonly string[]>>;
+
+/** Both controllers look up zones and machines, and wait for what they started. */
+const LOOK_UPS: Grants = {
+  globalOperations: ["get"],
+  instances: ["get", "list"],
+  networks: ["get"],
+  projects: ["get"],
+  regionOperations: ["get"],
+  subnetworks: ["get"],
+  zoneOperations: ["get"],
+  zones: ["list"],
+};
+
+/** What cloud-provider-gcp calls for a LoadBalancer Service: target pools if external, backend services if internal. */
+const LOAD_BALANCERS: Grants = {
+  addresses: ["create", "createInternal", "delete", "deleteInternal", "get", "list", "use", "useInternal"],
+  firewalls: ["create", "delete", "get", "update"],
+  forwardingRules: ["create", "delete", "get"],
+  healthChecks: ["create", "delete", "get", "update", "useReadOnly"],
+  httpHealthChecks: ["create", "delete", "get", "update", "useReadOnly"],
+  instanceGroups: ["create", "delete", "get", "list", "update", "use"],
+  instances: ["use"],
+  networks: ["updatePolicy", "use"],
+  regionBackendServices: ["create", "delete", "get", "update", "use"],
+  subnetworks: ["use"],
+  targetPools: ["addInstance", "create", "delete", "get", "removeInstance", "use"],
+};
+
+/** What the persistent disk driver calls. Regional disks take the same permissions. */
+const DISKS: Grants = {
+  disks: ["create", "createSnapshot", "delete", "get", "list", "resize", "setLabels", "update", "use", "useReadOnly"],
+  instances: ["attachDisk", "detachDisk"],
+  snapshots: ["create", "delete", "get", "list", "setLabels", "useReadOnly"],
+};
+
+/**
+ * The masters' role. The predefined roles that cover it could also make machines or change their metadata, and so log
+ * in to every machine of the project.
+ */
+export const MASTER_PERMISSIONS: readonly string[] = [LOOK_UPS, LOAD_BALANCERS, DISKS]
+  .flatMap((grants) => Object.entries(grants))
+  .flatMap(([resource, verbs]) => verbs.map((verb) => `compute.${resource}.${verb}`))
+  .sort();

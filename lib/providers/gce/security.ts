@@ -1,0 +1,94 @@
+import { ComputeFirewall, type ComputeFirewallConfig } from "@cdktf/provider-google/lib/compute-firewall";
+import { Fn, Op, Token } from "cdktf";
+import { API_PORT } from "../../spec/constants";
+import { isToken } from "../../terraform/text";
+import { type PortRule, portRules, SSH_PORT } from "../cloud/ports";
+import type { Context } from "./context";
+import type { GceNetwork } from "./network";
+
+const IAP_RANGE = "35.235.240.0/20";
+
+/** Where the probes of passthrough load balancers come from. */
+const HEALTH_CHECK_RANGES = {
+  internal: ["35.191.0.0/16", "130.211.0.0/22"],
+  external: ["35.191.0.0/16", "209.85.152.0/22", "209.85.204.0/22"],
+};
+
+/** Before the rules of a project's `default` network, which open SSH to all, and after any of ordinary priority. */
+const BEFORE_DEFAULT_RULES = 65000;
+
+type Rule = Omit<ComputeFirewallConfig, "name" | "network">;
+
+export interface GceFirewall {
+  /** Network tags, for rules of your own. Masters have the first two. */
+  readonly tags: { readonly nodes: string; readonly masters: string; readonly bastion: string };
+  /** By name, such as `etcd` or `admin-api`. */
+  readonly rules: Record<string, ComputeFirewall>;
+}
+
+function tcp(description: string, port: number, target: string): Rule {
+  return { description, allow: [{ protocol: "tcp", ports: [String(port)] }], targetTags: [target] };
+}
+
+/** GCE reads a rule with no source as one for the whole internet, so an empty list must never reach it. */
+function fromRanges(ranges: string[] | undefined, rule: Rule): Rule | undefined {
+  if (!isToken(ranges)) return ranges?.length ? { ...rule, sourceRanges: ranges } : undefined;
+  return {
+    ...rule,
+    sourceRanges: Token.asList(Fn.coalescelist([Fn.tolist(ranges), ["0.0.0.0/32"]])),
+    disabled: Op.eq(Fn.lengthOf(ranges), 0),
+  };
+}
+
+function insideRule(
+  { description, protocol, ports, from, to }: PortRule,
+  tags: GceFirewall["tags"],
+  podCidr: string,
+): Rule {
+  return {
+    description,
+    allow: [{ protocol, ports: ports && [[...new Set(ports)].join("-")] }],
+    ...(from === "pods" ? { sourceRanges: [podCidr] } : { sourceTags: [tags[from]] }),
+    targetTags: [tags[to]],
+  };
+}
+
+function outsideRules(context: Context, tags: GceFirewall["tags"]): Record<string, Rule | undefined> {
+  const { cluster, settings } = context;
+  const { hasBastion } = settings;
+  const probes = HEALTH_CHECK_RANGES[settings.internalApi ? "internal" : "external"];
+  return {
+    // The load balancer passes packets through, so the masters see each client's own address.
+    "admin-api": fromRanges(cluster.apiCidrs, tcp("Kubernetes API for administrators", API_PORT, tags.masters)),
+    "api-health": fromRanges(probes, tcp("Health checks of the API's load balancer", API_PORT, tags.masters)),
+    "admin-ssh": fromRanges(
+      cluster.sshCidrs,
+      tcp("SSH for administrators", SSH_PORT, hasBastion ? tags.bastion : tags.nodes),
+    ),
+    "bastion-ssh": hasBastion
+      ? { ...tcp("SSH from the bastion", SSH_PORT, tags.nodes), sourceTags: [tags.bastion] }
+      : undefined,
+    "iap-ssh": settings.iap ? fromRanges([IAP_RANGE], tcp("SSH through IAP", SSH_PORT, tags.nodes)) : undefined,
+    closed:
+      settings.vpc &&
+      fromRanges(["0.0.0.0/0"], {
+        description: "Overrules the default network's rules",
+        priority: BEFORE_DEFAULT_RULES,
+        deny: [{ protocol: "all" }],
+        targetTags: [tags.nodes, tags.bastion],
+      }),
+  };
+}
+
+export function createFirewall(context: Context, network: GceNetwork): GceFirewall {
+  const { podNetwork, podCidr } = context.cluster;
+  const tags = { nodes: context.name("node"), masters: context.name("master"), bastion: context.name("bastion") };
+  const inside = portRules(podNetwork).map((rule) => [rule.name, insideRule(rule, tags, podCidr)] as const);
+  const rules: GceFirewall["rules"] = {};
+  for (const [name, rule] of [...inside, ...Object.entries(outsideRules(context, tags))]) {
+    if (!rule) continue;
+    const placed = { name: context.name(name), project: network.project, network: network.networkId };
+    rules[name] = context.add(ComputeFirewall, name, { ...placed, direction: "INGRESS", ...rule });
+  }
+  return { tags, rules };
+}
