@@ -7,4 +7,6 @@ bash tools/ensure-packages.sh
 KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider mock
 node --import tsx tools/ensure-vagrant.ts
 node --import tsx test/terraform/api-server/install.ts
+KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider aws
+node --import tsx tools/ensure-emulators.ts
 exec bash tools/isolated.sh node_modules/.bin/jest "$@" --selectProjects terraform

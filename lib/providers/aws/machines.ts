@@ -59,7 +59,7 @@ export class AwsMachines extends Construct {
     const generations = new DataResource(this, logicalId(cluster, piece), {
       forEach: wanted,
       replaceOn: "each.value.generation",
-      input: () => context.cluster.uid,
+      input: (): string => context.cluster.uid,
     });
     const named = { ...(literal(settings.tags ?? {}) as object), Name: stringToken(this, "each.key") };
 

@@ -51,3 +51,13 @@ test("the state keeps the pins of jump hosts and of machines that exist", () => 
     "jump/gate:22": FIRST,
   });
 });
+
+test("a replaced bastion at the old address is a first contact, and the same one is not", () => {
+  const pinOf = (id: string) => {
+    const behind = { ...node, ssh: { ...node.ssh, jumpHost: { id, host: "gate" } } };
+    const { file } = routeWith({ "jump/i-old": FIRST, "jump/gate:22": FIRST }, behind);
+    return readFileSync(join(file, "..", "jump"), "utf8");
+  };
+  expect(pinOf("i-old")).toBe(`kubeup ${FIRST}\n`);
+  expect(pinOf("i-new")).toBe("");
+});

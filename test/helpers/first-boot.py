@@ -1,0 +1,28 @@
+"""Has cloud-init split and merge the user data on stdin, and check the result against its schema. Prints JSON."""
+
+import json
+import sys
+import tempfile
+
+from cloudinit import handlers, helpers, user_data, util
+from cloudinit.config import schema
+from cloudinit.handlers.cloud_config import CloudConfigPartHandler
+
+with tempfile.TemporaryDirectory() as folder:
+    paths = helpers.Paths({"cloud_dir": folder, "run_dir": folder})
+    merger = CloudConfigPartHandler(paths)
+    merger.cloud_buf = {}
+    scripts = []
+
+    def take(_data, name, payload, headers):
+        if headers["Content-Type"] == "text/cloud-config":
+            merger._merge_part(payload, headers)
+        elif headers["Content-Type"] == "text/x-shellscript":
+            scripts.append(util.decode_binary(payload))
+        else:
+            sys.exit(f"cloud-init would ignore {name}, which is {headers['Content-Type']}")
+
+    handlers.walk(user_data.UserDataProcessor(paths).process(sys.stdin.buffer.read()), take, None)
+
+schema.validate_cloudconfig_schema(merger.cloud_buf, schema.get_schema(), strict=True)
+json.dump({"config": merger.cloud_buf, "scripts": scripts}, sys.stdout)

@@ -1,0 +1,48 @@
+import { Project } from "../helpers/project";
+import { awsCluster } from "./aws-stacks";
+
+const project = new Project();
+afterAll(() => project.remove());
+
+const pools = { web: { count: 2 }, arm: { aws: { architecture: "arm64" } }, empty: { count: 0 } };
+
+const IN_EXISTING_VPC = `{
+  const variable = (name, type = "string") => new cdktf.TerraformVariable(stack, name, { type });
+  const { AwsProvider } = require("@cdktf/provider-aws/lib/provider");
+  const { IamRolePolicyAttachment } = require("@cdktf/provider-aws/lib/iam-role-policy-attachment");
+  const { AwsResources } = require("cdktf-kubeup/aws");
+  const other = new AwsProvider(stack, "other", { alias: "other" });
+  ${awsCluster({
+    name: "demo",
+    aws: `{
+      vpc: { id: variable("vpc").stringValue, subnets: { "eu-west-1a": variable("subnet").stringValue } },
+      privateNodes: true,
+      sessionManager: true,
+      terraformProvider: other,
+      ssh: { publicKeys: variable("keys", "list(string)").listValue },
+      cloudInit: variable("cloud_init").stringValue,
+    }`,
+    network: { sshCidrs: [], podNetwork: "routed" },
+    pools,
+    more: `
+      new Minions(cluster, "db", { cluster, aws: { securityGroupIds: variable("groups", "list(string)").listValue } });
+      const aws = AwsResources.of(cluster);
+      aws.pools.web.instances.monitoring = true;
+      new IamRolePolicyAttachment(stack, "read", {
+        provider: other,
+        role: aws.minionIdentity.role.name,
+        policyArn: "arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess",
+      });`,
+  })}
+}`;
+
+// One stack holds them all, because Terraform takes seconds to load this provider.
+test("the real provider validates public nodes, private nodes and an existing VPC, with no warning", async () => {
+  const open = awsCluster({ name: "open", masters: 3, pools });
+  const closed = awsCluster({ name: "closed", aws: "{ privateNodes: true }", masters: 3, pools });
+  await project.define(open + closed + IN_EXISTING_VPC).synth();
+  expect(JSON.parse((await project.terraform("validate", "-json")).stdout)).toMatchObject({
+    valid: true,
+    diagnostics: [],
+  });
+});
