@@ -46,3 +46,10 @@ test("the real provider validates public nodes, private nodes and an existing VP
     diagnostics: [],
   });
 });
+
+test("with no SSH public key to be found, the plan stops and says what to set", async () => {
+  await project.define(awsCluster({ name: "demo", aws: '{ ssh: { identityFile: "absent" } }' })).synth();
+  const { code, text } = await project.terraform("plan", "-target=terraform_data.kubeup_demo_ssh_key");
+  expect(text).toContain("There is no SSH public key at absent.pub. Set aws.ssh.publicKeys.");
+  expect(code).toBe(1);
+});

@@ -17,7 +17,7 @@ function keyOfFirstDeploy(scope: Construct, cloud: string, cluster: ClusterReque
   // Terraform runs in <project>/cdktf.out/stacks/<stack>.
   const located = 'can(regex("^[~/]", path)) ? pathexpand(path) : "../../../${path}"';
   const kept = new DataResource(scope, logicalId(cluster.name, "ssh_key"), {
-    input: () =>
+    input: (): string =>
       `\${try([for file in [for path in ${candidates} : ${located}] : file(file) if fileexists(file)][0], "")}`,
     freezeInput: true,
   });
