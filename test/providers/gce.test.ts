@@ -2,6 +2,7 @@ import { GoogleProvider } from "@cdktf/provider-google/lib/provider";
 import { TerraformOutput } from "cdktf";
 import type { GceOptions } from "cdktf-kubeup";
 import { GceResources } from "../../lib/gce";
+import { changedSettings, machineSettings } from "../../lib/spec/edits";
 import { ADMIN_CIDRS, GCE, ZONES } from "../helpers/gce";
 import { addCluster, type Definition, newStack, problemsOf, specOf, stackWith, synth } from "../helpers/stacks";
 
@@ -217,6 +218,16 @@ test.each(["a", "x".repeat(54), `${"x".repeat(20)}-${"y".repeat(33)}`])(
     expect(namesOf("google_project_iam_custom_role", "role_id")[0]).toMatch(/^\w{3,64}$/);
   },
 );
+
+test.each<[Partial<GceOptions>, string[]]>([
+  [{ project: "other" }, ["gce.project"]],
+  [{ zones: ["us-east1-b"] }, ["gce.region"]],
+  [{ privateNodes: true, internalApi: true }, ["gce.privateNodes", "gce.internalApi"]],
+  [{ zones: [ZONES[1]], iap: true }, []],
+])("on a deployed cluster, the gate answers %j by refusing %j", (edit, refused) => {
+  const [deployed, wanted] = [{}, edit].map((gce) => machineSettings(specOf(stackWith(onGce(gce)))));
+  expect(changedSettings(deployed, wanted).map((problem) => problem.split(" ")[0])).toEqual(refused);
+});
 
 describe("the escape hatches", () => {
   test("reach the network, the firewall, the accounts and the instances", () => {

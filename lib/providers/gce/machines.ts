@@ -65,7 +65,7 @@ export class GceMachines {
     const generations = new DataResource(scope, logicalId(cluster, piece), {
       forEach: this.wanted,
       replaceOn: "each.value.generation",
-      input: () => context.cluster.uid,
+      input: (): string => context.cluster.uid,
     });
 
     this.instances = context.add(ComputeInstance, piece, {

@@ -36,7 +36,8 @@ function fromRanges(ranges: string[] | undefined, rule: Rule): Rule | undefined 
   return {
     ...rule,
     sourceRanges: Token.asList(Fn.coalescelist([Fn.tolist(ranges), ["0.0.0.0/32"]])),
-    disabled: Op.eq(Fn.lengthOf(ranges), 0),
+    // cdktf writes `undefined` for an operand of 0.
+    disabled: Op.lt(Fn.lengthOf(ranges), 1),
   };
 }
 
