@@ -16,7 +16,7 @@ export function gceCluster(name: string, { gce = "{}", network = "{}", master = 
     const provider = new ProviderSelector(stack, "${name}-provider", { name: "gce", gce });
     const access = { adminCidrs: ${JSON.stringify(ADMIN_CIDRS)}, ...${network} };
     const network = new Network(stack, "${name}-network", { provider, ...access });
-    const cluster = new Cluster(stack, "${name}", { network, kubernetesVersion: "1.34.3" });
+    const cluster = new Cluster(stack, "${name}", { network, kubernetesVersion: "1.34.3", deletionProtection: false });
     new Master(cluster, "master", { cluster, ...${JSON.stringify(master)} });
     ${minions.join("\n")}
   }`;

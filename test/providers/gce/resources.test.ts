@@ -1,10 +1,10 @@
 import { GoogleProvider } from "@cdktf/provider-google/lib/provider";
 import { TerraformOutput } from "cdktf";
 import type { GceOptions } from "cdktf-kubeup";
-import { GceResources } from "../../lib/gce";
-import { changedSettings, machineSettings } from "../../lib/spec/edits";
-import { ADMIN_CIDRS, GCE, ZONES } from "../helpers/gce";
-import { addCluster, type Definition, newStack, problemsOf, specOf, stackWith, synth } from "../helpers/stacks";
+import { GceResources } from "../../../lib/gce";
+import { changedSettings, machineSettings } from "../../../lib/spec/edits";
+import { ADMIN_CIDRS, GCE, ZONES } from "../../helpers/gce";
+import { addCluster, type Definition, newStack, problemsOf, specOf, stackWith, synth } from "../../helpers/stacks";
 
 function onGce(gce: Partial<GceOptions> = {}, rest: Definition = {}): Definition {
   return {
@@ -222,7 +222,7 @@ test.each(["a", "x".repeat(54), `${"x".repeat(20)}-${"y".repeat(33)}`])(
 test.each<[Partial<GceOptions>, string[]]>([
   [{ project: "other" }, ["gce.project"]],
   [{ zones: ["us-east1-b"] }, ["gce.region"]],
-  [{ privateNodes: true, internalApi: true }, ["gce.privateNodes", "gce.internalApi"]],
+  [{ privateNodes: true, internalApi: true }, ["gce.internalApi", "gce.privateNodes"]],
   [{ zones: [ZONES[1]], iap: true }, []],
 ])("on a deployed cluster, the gate answers %j by refusing %j", (edit, refused) => {
   const [deployed, wanted] = [{}, edit].map((gce) => machineSettings(specOf(stackWith(onGce(gce)))));

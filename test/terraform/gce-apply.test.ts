@@ -1,0 +1,151 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { clusterConfiguration } from "../../lib/engine/config/kubeadm";
+import { assess } from "../../lib/engine/situation";
+import { parseSpec } from "../../lib/spec/schema";
+import { blankSurvey } from "../engine/surveys";
+import { gceCluster } from "../helpers/gce";
+import { Project, succeeded } from "../helpers/project";
+
+const API_ADDRESS = "192.0.2.10";
+
+// What Google would fill in. All else that it computes gets a random value.
+const MOCK = `
+mock_provider "google" {
+  mock_resource "google_compute_instance" {
+    defaults = { network_interface = { network_ip = "10.0.0.2", access_config = { nat_ip = "192.0.2.20" } } }
+  }
+  mock_resource "google_compute_address" {
+    defaults = { address = "${API_ADDRESS}" }
+  }
+  mock_resource "google_service_account" {
+    defaults = {
+      name   = "projects/acme-prod/serviceAccounts/kubernetes@acme-prod.iam.gserviceaccount.com"
+      member = "serviceAccount:kubernetes@acme-prod.iam.gserviceaccount.com"
+    }
+  }
+}`;
+
+const POOLS = { a: {}, b: { count: 2 }, c: {} };
+const PRIVATE = gceCluster("vault", { gce: "{ privateNodes: true }" });
+const prod = (edit = {}) => gceCluster("prod", { master: { count: 3 }, pools: POOLS, ...edit }) + PRIVATE;
+
+/** The first is applied, and each of the others is planned against it. */
+const VERSIONS = {
+  first: prod(),
+  reshaped: prod({
+    gce: '{ image: "projects/acme/global/images/newer", machineType: "g2-standard-4", cloudInit: "#!/bin/sh", secureBoot: false }',
+    master: { count: 3, diskSizeGiB: 200, gce: { zones: ["europe-west1-d"] } },
+  }),
+  middle_pool_deleted: prod({ pools: { a: POOLS.a, c: POOLS.c } }),
+  master_replaced: prod({ master: { count: 3, generations: { "prod-master-2": 1 } } }),
+};
+
+// The specs need all that the provider makes, and the engine's steps come after them.
+const TARGETS = ["terraform_data.kubeup_prod_spec", "terraform_data.kubeup_vault_spec"];
+
+function run(version: string) {
+  const deleted = version === "middle_pool_deleted" ? ["google_compute_instance.kubeup_prod_pool_b"] : [];
+  return `
+run "${version}" {
+  command   = ${version === "first" ? "apply" : "plan"}
+  state_key = "cluster"
+  module { source = "./${version}" }
+  plan_options { target = [${[...TARGETS, ...deleted].join(", ")}] }
+}`;
+}
+
+let project: Project;
+let messages: any[]; // eslint-disable-line @typescript-eslint/no-explicit-any
+
+beforeAll(async () => {
+  project = new Project();
+  for (const [version, source] of Object.entries(VERSIONS).reverse()) {
+    succeeded(await project.define(source).run("node", ["main.js"]));
+    cpSync(join(project.stackDirectory, "cdk.tf.json"), project.path("versions", version, "cdk.tf.json"));
+  }
+  cpSync(project.path("versions"), project.stackDirectory, { recursive: true });
+  project.write("cdktf.out/stacks/test/gce.tftest.hcl", [MOCK, ...Object.keys(VERSIONS).map(run)].join("\n"));
+  succeeded(await project.terraform("init", "-input=false"));
+  const { stdout, code } = await project.terraform("test", "-json", "-verbose");
+  messages = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(messages.filter((message) => message["@level"] === "error").map((message) => message["@message"])).toEqual([]);
+  expect(code).toBe(0);
+});
+
+afterAll(() => project.remove());
+
+const applied = () => messages.find(({ type }) => type === "test_state").test_state.root_module.resources;
+const valuesOf = (address: string) => applied().find((resource) => resource.address === address).values;
+const specOf = (cluster: string) => parseSpec(valuesOf(`terraform_data.kubeup_${cluster}_spec`).input, "the state");
+
+function changesOnGce(version: string) {
+  const { resource_changes } = messages.find(
+    (message) => message.test_plan && message["@testrun"] === version,
+  ).test_plan;
+  return resource_changes
+    .filter(({ type, change }) => type.startsWith("google_") && change.actions[0] !== "no-op")
+    .map(({ address, change }) => `${change.actions.join(" and ")} ${address}`);
+}
+
+test("a public node reports both addresses, its zone and its provider id", () => {
+  expect(specOf("prod").machines["prod-master-2"]).toMatchObject({
+    id: valuesOf('google_compute_instance.kubeup_prod_pool_master["prod-master-2"]').instance_id,
+    address: "10.0.0.2",
+    externalAddress: "192.0.2.20",
+    zone: "europe-west1-c",
+    providerId: "gce://acme-prod/europe-west1-c/prod-master-2",
+    ssh: { host: "192.0.2.20", user: "kubeup" },
+  });
+});
+
+test("a private node has no external address, and is reached through the bastion", () => {
+  const { externalAddress, ssh } = specOf("vault").machines["vault-master-1"];
+  const bastion = valuesOf('google_compute_instance.kubeup_vault_bastion["vault-bastion"]');
+  expect(externalAddress).toBeUndefined();
+  expect(ssh).toMatchObject({ host: "10.0.0.2", jumpHost: { host: "192.0.2.20", id: bastion.instance_id } });
+});
+
+test("every master is behind the load balancer", () => {
+  const endpoints = applied().filter(({ address }) =>
+    address.startsWith("google_compute_network_endpoint.kubeup_prod"),
+  );
+  expect(endpoints.map(({ values }) => `${values.instance} ${values.zone}`)).toEqual([
+    "prod-master-1 europe-west1-b",
+    "prod-master-2 europe-west1-c",
+    "prod-master-3 europe-west1-d",
+  ]);
+});
+
+test("the API server answers for the load balancer's address, which no node uses", () => {
+  const spec = specOf("prod");
+  const configuration = clusterConfiguration(assess(spec, blankSurvey(spec)));
+  expect(spec.apiEndpoint).toBe(`https://${API_ADDRESS}:6443`);
+  expect(configuration).toMatchObject({
+    apiServer: { certSANs: expect.arrayContaining([API_ADDRESS]) },
+    controlPlaneEndpoint: "127.0.0.1:7443",
+  });
+  // Packets arrive addressed to the load balancer, so the server must listen on every address.
+  expect(JSON.stringify(configuration)).not.toContain("bind-address");
+});
+
+test("another image, type, disk, zone or user data leaves the machines alone", () => {
+  expect(changesOnGce("reshaped")).toEqual([]);
+});
+
+test("deleting the middle pool of three touches no other", () => {
+  expect(changesOnGce("middle_pool_deleted")).toEqual([
+    'delete google_compute_instance.kubeup_prod_pool_b["prod-b-1"]',
+    'delete google_compute_instance.kubeup_prod_pool_b["prod-b-2"]',
+  ]);
+});
+
+test("a new generation replaces one master, and puts the new machine behind the load balancer", () => {
+  expect(changesOnGce("master_replaced")).toEqual([
+    'delete and create google_compute_instance.kubeup_prod_pool_master["prod-master-2"]',
+    'delete and create google_compute_network_endpoint.kubeup_prod_pool_master["prod-master-2"]',
+  ]);
+});
