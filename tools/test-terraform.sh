@@ -8,5 +8,7 @@ KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider mock
 node --import tsx tools/ensure-vagrant.ts
 node --import tsx test/terraform/api-server/install.ts
 KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider aws
+KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider gce
 node --import tsx tools/ensure-emulators.ts
+node --import tsx tools/ensure-security-tools.ts
 exec bash tools/isolated.sh node_modules/.bin/jest "$@" --selectProjects terraform
