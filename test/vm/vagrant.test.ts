@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { ContainerEngine } from "../../lib/drivers/containers/engine";
 import { commonFlags, nodeFlags } from "../../lib/drivers/containers/run-flags";
 import { provideNodeImage } from "../../lib/setup/node-image";
+import { Cidr } from "../../lib/spec/cidr";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
 import { succeeded } from "../helpers/project";
 import { ensureBox } from "./box";
@@ -41,6 +42,10 @@ const virsh = async (...args: string[]) =>
 const onVm = async (name: string, ...command: string[]) =>
   succeeded(await project.kubeup("ssh", name, "--", ...command)).stdout.trim();
 
+/** Another cluster on this computer may hold the first subnet. */
+const privateAddress = (offset: number) =>
+  Cidr.parse(JSON.parse(project.read(".kubeup/vm/vagrant/records.json")).subnet).address(offset);
+
 async function addresses() {
   const { items } = await project.get("nodes");
   return items.map(({ status }) => status.addresses.find(({ type }) => type === "InternalIP").address);
@@ -57,15 +62,15 @@ afterAll(() => project.remove());
 test("a deploy makes a master and a minion that pass the smoke test on their private addresses", async () => {
   expect(succeeded(await project.deploy()).text).toMatch(/smoke test: done/i);
   expect(await project.readyNodes()).toEqual([MASTER, MINION]);
-  expect(await addresses()).toEqual(["192.168.56.3", "192.168.56.10"]);
+  expect(await addresses()).toEqual([privateAddress(3), privateAddress(10)]);
 });
 
 test("the API server, etcd and the pod network use the private interface", async () => {
   const { items } = await project.get("endpointslices", "--selector=kubernetes.io/service-name=kubernetes");
-  expect(items[0].endpoints[0].addresses).toEqual(["192.168.56.3"]);
-  expect(await vagrant("ssh", MASTER, "-c", "ss -Hltn sport = 2380; ip route")).toMatch(
-    /192\.168\.56\.3:2380[^]*10\.244\.\d+\.0\/24 via 192\.168\.56\.10 dev eth1/,
-  );
+  expect(items[0].endpoints[0].addresses).toEqual([privateAddress(3)]);
+  const seen = await vagrant("ssh", MASTER, "-c", "ss -Hltn sport = 2380; ip route");
+  expect(seen).toContain(`${privateAddress(3)}:2380`);
+  expect(seen).toContain(`/24 via ${privateAddress(10)} dev eth1`);
 });
 
 test("Vagrant's state outlives cdktf.out", async () => {
@@ -80,7 +85,7 @@ test("a halted cluster comes back whole", async () => {
   await vagrant("halt");
   await vagrant("up");
   await eventually(600, async () => succeeded(await project.kubeup("smoke")));
-  expect(await addresses()).toEqual(["192.168.56.3", "192.168.56.10"]);
+  expect(await addresses()).toEqual([privateAddress(3), privateAddress(10)]);
   expect(await project.plannedSteps()).toEqual([]);
 });
 
