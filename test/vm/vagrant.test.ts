@@ -23,7 +23,8 @@ function define(minions: string) {
     cpu_model: "qemu64",
     kernel: join(box, "vmlinuz"),
     initrd: join(box, "initrd.img"),
-    cmd_line: "root=/dev/vda rw net.ifnames=0 console=ttyS0 quiet mitigations=off",
+    // Without the TSC each look at the clock goes to an emulated device, which starves the control plane.
+    cmd_line: "root=/dev/vda rw net.ifnames=0 console=ttyS0 quiet mitigations=off tsc=reliable clocksource=tsc",
   };
   const vagrant = { box: { name: "test", url: BOX_FILE }, providerSettings: { libvirt } };
   project.define(`
@@ -54,7 +55,7 @@ async function addresses() {
 beforeAll(async () => {
   box = await ensureBox();
   symlinkSync(join(box, "debian.box"), project.path(BOX_FILE));
-  define(`new Minions(stack, "minion", { cluster });`);
+  define(`new Minions(stack, "minion", { cluster, cpus: 1 });`);
 });
 
 afterAll(() => project.remove());
