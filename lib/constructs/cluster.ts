@@ -19,6 +19,7 @@ import { defaultCloudConfig } from "./cloud-config/files";
 import { Network } from "./network";
 import { checkAtSynth, plainValueProblems } from "./problems";
 import type { ProviderSelector } from "./provider-selector";
+import { upgradeOptionProblems, type UpgradeOptions } from "./upgrade-options";
 
 export interface ClusterProps {
   /** A full release, such as `1.34.3` or `v1.34.3`. Required, so that a library update never upgrades a cluster. */
@@ -50,6 +51,12 @@ export interface ClusterProps {
    * @default - the library's
    */
   readonly addons?: AddonOptions;
+
+  /**
+   * How a change of `kubernetesVersion` is rolled out.
+   * @default - one node at a time, each drained first
+   */
+  readonly upgrade?: UpgradeOptions;
 }
 
 /** A Kubernetes cluster. Give it machines with `Master` and `Minions`. */
@@ -75,6 +82,7 @@ export class Cluster extends Construct {
   /** @internal */
   _hasCloudConfig = false;
   private readonly uid: string;
+  private readonly upgrade?: UpgradeOptions;
 
   constructor(scope: Construct, id: string, props: ClusterProps) {
     super(scope, id);
@@ -83,6 +91,7 @@ export class Cluster extends Construct {
     this.name = isToken(name) ? id : name;
     this.network = props.network ?? new Network(this, "network", { provider: props.provider });
     this.kubernetesVersion = withoutLeadingV(String(props.kubernetesVersion));
+    this.upgrade = props.upgrade;
 
     const isDuplicate = StackSupport.of(this).hasCluster(this.name);
     const hasTwoProviders = props.provider !== undefined && props.provider.provider !== this.network.provider;
@@ -96,6 +105,7 @@ export class Cluster extends Construct {
       ...(typeof (props.deletionProtection ?? false) === "boolean"
         ? []
         : ["deletionProtection cannot be a token or text, as Terraform reads it first. Give true or false."]),
+      ...upgradeOptionProblems(props.upgrade),
       ...clusterSizeProblems(this.masters().length, this._machines.size),
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
       ...this.sharedMachineNameProblems(),
@@ -151,6 +161,7 @@ export class Cluster extends Construct {
         fixedSettings: provider.fixedSettings,
       },
       kubernetesVersion: this.kubernetesVersion,
+      upgrade: this.upgrade,
       apiEndpoint:
         this.infrastructure.apiEndpoint ??
         `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,

@@ -4,7 +4,7 @@ import type { AwsPoolOptions } from "../providers/aws/options";
 import type { GcePoolOptions } from "../providers/gce/options";
 import type { Machine } from "../providers/provider";
 import { labelProblems, taintProblems } from "../spec/labels";
-import { hostnameProblems, machineName, nameProblems } from "../spec/names";
+import { hostnameProblems, machineNamesOf, nameProblems } from "../spec/names";
 import type { Role } from "../spec/schema";
 import { countProblems, shapeProblems } from "../spec/sizes";
 import { shown } from "../support/words";
@@ -30,6 +30,12 @@ export interface PoolProps {
 
   /** @default 1 */
   readonly count?: number;
+
+  /**
+   * Machine names to skip. To remove one machine and keep the later ones, name it here and lower `count`.
+   * @default - machines are numbered from 1 to `count`
+   */
+  readonly without?: string[];
 
   /**
    * Like the other sizes, it applies to machines made from now on.
@@ -89,6 +95,12 @@ function generationProblems(generations: Readonly<Record<string, number>>, machi
   });
 }
 
+function withoutProblems(without: readonly string[], prefix: string): string[] {
+  return without
+    .filter((machine) => !machine.startsWith(prefix) || !/^[1-9]\d*$/.test(machine.slice(prefix.length)))
+    .map((machine) => `without has ${shown(machine)}, which is no name of this pool. Use a name like "${prefix}2".`);
+}
+
 /** A named group of alike machines. */
 export abstract class Pool extends Construct {
   readonly name: string;
@@ -98,7 +110,7 @@ export abstract class Pool extends Construct {
   protected constructor(scope: Construct, id: string, props: PoolProps, roles: [Role, ...Role[]]) {
     super(scope, id);
     const { cluster, count, cpus, memoryMiB, diskSizeGiB, labels = {}, taints = [], generations = {} } = props;
-    const { aws, gce } = props;
+    const { aws, gce, without = [] } = props;
     const [role] = roles;
     const name = props.name ?? id;
     this.name = name;
@@ -107,7 +119,7 @@ export abstract class Pool extends Construct {
     const isDuplicate = cluster._pools.has(name);
     // One machine stands in for a bad count, so that it is not reported again as a missing master.
     const length = badCount.length > 0 ? 1 : (count ?? 1);
-    const machineNames = Array.from({ length }, (_, index) => machineName(cluster.name, name, index + 1));
+    const machineNames = machineNamesOf(cluster.name, name, length, without);
     const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB, aws, gce };
     this.machines = isDuplicate ? [] : cluster.infrastructure.addPool(this, request);
 
@@ -126,6 +138,7 @@ export abstract class Pool extends Construct {
       ...(isDuplicate ? [`another pool of cluster "${cluster.name}" is named "${name}". Give each its own name.`] : []),
       ...(isElsewhere ? [`cluster "${cluster.name}" is in another stack. Put its pools in the same one.`] : []),
       ...badCount,
+      ...withoutProblems(without, `${cluster.name}-${name}-`),
       ...names.slice(-1).flatMap(hostnameProblems),
       ...shapeProblems(role, props, isToken),
       ...labelProblems(labels, isToken),

@@ -39,8 +39,11 @@ export async function probeAndPlan(session: Session, options: ConvergeOptions, h
   return { situation, tasks, apiFailures: found.apiFailures };
 }
 
-/** Makes the machines match the spec, and returns what that took. */
-export function converge(session: Session, options: ConvergeOptions): Promise<Task[]> {
+/** Makes the machines match the spec, and returns what that took and which minions it had to leave out. */
+export function converge(
+  session: Session,
+  options: ConvergeOptions,
+): Promise<{ tasks: Task[]; absent: readonly string[] }> {
   return withLock(session, async (signal) => {
     const done: Task[] = [];
     const pass = async (): Promise<Plan> => {
@@ -65,6 +68,6 @@ export function converge(session: Session, options: ConvergeOptions): Promise<Ta
     if (done.length > 0 || !hasFreshKubeconfig(session.spec)) {
       await saveKubeconfig(session.spec, session.shell(last.situation.lead, "kubeconfig"));
     }
-    return done;
+    return { tasks: done, absent: last.situation.absent };
   });
 }

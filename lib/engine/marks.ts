@@ -9,6 +9,8 @@ export const claimSchema = z.object({ cluster: z.string(), uid: z.string(), podC
 export const membershipSchema = z.object({
   /** etcd and the certificates know a master by it. */
   address: z.string().optional(),
+  /** On a master, that of its control plane. */
+  kubernetesVersion: z.string(),
   settings: z.record(z.string(), z.string().optional()),
   /** A bundle's image tags, where they are not kubeadm's own. */
   imageTags: z.object({ etcd: z.string().optional(), coredns: z.string().optional() }),

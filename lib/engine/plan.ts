@@ -22,6 +22,8 @@ import { restartReaders } from "./steps/restart-readers";
 import { restoreControlPlane } from "./steps/restore-control-plane";
 import { smoke } from "./steps/smoke";
 import { updateHostsFile } from "./steps/update-hosts-file";
+import { snapshotEtcd, upgradeControlPlane, upgradeEtcd } from "./steps/upgrade-control-plane";
+import { upgradeMasters, upgradeMinions } from "./steps/upgrade-nodes";
 import { validateControlPlane } from "./steps/validate-control-plane";
 
 /** All that a deploy can do, in order. Each step plans work only where the machines differ from the spec. */
@@ -33,8 +35,13 @@ export const STEPS: readonly Step[] = [
   configure,
   loadImages,
   found,
+  snapshotEtcd,
+  upgradeEtcd,
+  upgradeControlPlane,
   restoreControlPlane,
   awaitApi,
+  upgradeMasters,
+  upgradeMinions,
   installKubeProxy,
   joinMasters,
   joinMinions,

@@ -40,15 +40,19 @@ export async function schedule(
     // Kept even for a step with no tasks, so that waiting for it also waits for what it would have.
     const barrier = Promise.all((step.after ?? []).flatMap((earlier) => endByStep.get(earlier.name) ?? []));
     const ends: Promise<unknown>[] = [barrier];
-    let lastInTurn: Promise<void> | undefined;
+    const turns: Promise<void>[] = [];
     for (const task of tasks.filter((candidate) => candidate.step === step.name)) {
-      const before = [barrier, lastByNode.get(task.node), task.work.inTurn ? lastInTurn : undefined];
+      const before = [
+        barrier,
+        lastByNode.get(task.node),
+        task.work.inTurn ? turns.at(-(task.work.atOnce ?? 1)) : undefined,
+      ];
       const end = Promise.all(before.filter((wait) => wait !== undefined))
         .then(() => yielded(task.work))
         .then(() => limit(attempt, task));
       endByTask.set(`${step.name} ${task.node}`, end);
       lastByNode.set(task.node, end);
-      if (task.work.inTurn) lastInTurn = end;
+      if (task.work.inTurn) turns.push(end);
       ends.push(end);
     }
     endByStep.set(step.name, Promise.all(ends));

@@ -1,10 +1,12 @@
 import { Cidr } from "../spec/cidr";
 import { NODE_POD_PREFIX } from "../spec/constants";
 import { foundingSettings } from "../spec/edits";
+import { nodesOf } from "../spec/nodes";
 import type { Spec } from "../spec/schema";
 import { KubeupError } from "../support/errors";
 import type { UserFile } from "./files/user-files";
 import type { Membership } from "./marks";
+import { absentMinions } from "./probe/absent";
 import type { ClusterFacts } from "./probe/cluster";
 import type { ProbedNode, Survey } from "./probe/survey";
 import type { BundleFolder } from "./software/source";
@@ -23,6 +25,10 @@ export interface Situation {
   readonly files: readonly UserFile[];
   readonly nodes: readonly PlannedNode[];
   readonly masters: readonly PlannedNode[];
+  /** The minions that this run leaves out, since they cannot be reached. */
+  readonly absent: readonly string[];
+  /** Every machine that a node must know of, the absent ones too. */
+  readonly peers: readonly Pick<PlannedNode, "name" | "address" | "podCidr">[];
   /** The master that speaks for the cluster, or will once it has founded it. */
   readonly lead: PlannedNode;
   /** `down` means that it was founded and no master answers for it. */
@@ -74,17 +80,26 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files:
   const masters = nodes.filter((node) => node.isMaster);
   const lead = masters.find((node) => (cluster ? node.name === cluster.master : !node.isNew)) ?? masters[0];
   if (!lead) throw new Error("A survey without a master cannot be assessed");
-  const { membership } = lead.facts;
+  const marks = masters.flatMap(({ facts }) => facts.membership ?? []);
+  const { kubernetesVersion } = spec;
+  const peers = nodesOf(spec).map(({ name, address }) => ({
+    name,
+    address,
+    podCidr: podCidrs.get(name) ?? cluster?.nodes.get(name)?.spec.podCIDR,
+  }));
   return {
     spec,
     bundle,
     files,
     nodes,
     masters,
+    absent: absentMinions(spec, survey),
+    peers,
     lead,
     cluster,
-    state: cluster ? "running" : membership ? "down" : "blank",
-    membership: membership ?? {
+    state: cluster ? "running" : lead.facts.membership ? "down" : "blank",
+    membership: marks.find((mark) => mark.kubernetesVersion === kubernetesVersion) ?? {
+      kubernetesVersion,
       settings: foundingSettings(spec),
       imageTags: bundle ? { etcd: bundle.etcdVersion, coredns: `v${bundle.corednsVersion}` } : {},
     },
@@ -94,4 +109,9 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files:
 /** What a node that has just joined is marked with. */
 export function membershipMark({ address }: PlannedNode, { membership }: Situation): string {
   return JSON.stringify({ ...membership, address });
+}
+
+/** Whether this run answers for the Node of that name. */
+export function isPresent({ spec, absent }: Situation, name: string): boolean {
+  return name in spec.machines && !absent.includes(name);
 }

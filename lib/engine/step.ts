@@ -10,6 +10,11 @@ export interface Work {
   readonly reason: string;
   /** Runs after this step's earlier tasks that say so too, and never beside them. */
   readonly inTurn?: boolean;
+  /**
+   * With `inTurn`, how many such tasks may run together after all.
+   * @default 1
+   */
+  readonly atOnce?: number;
   /** Waits for that task, if the plan has it, though it comes later. It must not itself wait for this one. */
   readonly yieldsTo?: { readonly step: string; readonly node: string };
 }

@@ -6,6 +6,8 @@ export const TAINT_EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"] as 
 
 export const POD_NETWORKS = ["routed", "cilium", "calico", "flannel", "none"] as const;
 
+export const SAFETY_LEVELS = ["default", "strict", "offline"] as const;
+
 export const DEFAULT_POD_CIDR = "10.244.0.0/16";
 export const DEFAULT_SERVICE_CIDR = "10.96.0.0/12";
 

@@ -12,6 +12,12 @@ export function machineName(cluster: string, pool: string, number: number): stri
   return `${cluster}-${pool}-${number}`;
 }
 
+export function machineNamesOf(cluster: string, pool: string, count: number, without: readonly string[]): string[] {
+  const skipped = new Set(without);
+  const names = Array.from({ length: count + skipped.size }, (_, index) => machineName(cluster, pool, index + 1));
+  return names.filter((name) => !skipped.has(name)).slice(0, count);
+}
+
 /** Clouds and Terraform both want a name to start with a letter. */
 export function nameProblems(name: unknown): string[] {
   if (typeof name === "string" && DNS_LABEL.test(name) && /^[a-z]/.test(name)) return [];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { bulleted, KubeupError } from "../support/errors";
-import { POD_NETWORKS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
+import { POD_NETWORKS, SAFETY_LEVELS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
 import { ENVIRONMENT_VARIABLE, NODE_PATH } from "./files";
 import { DNS_LABEL, NODE_NAME } from "./names";
 import { STAGES } from "./releases";
@@ -118,6 +118,12 @@ const file = z.strictObject({
   reader: optional(z.strictObject({ daemonSet: nodeName, namespace: name })),
 });
 
+const upgrade = z.strictObject({
+  maxParallel: optional(z.int().positive()),
+  safety: optional(z.enum(SAFETY_LEVELS)),
+  drainTimeoutSeconds: optional(z.int().positive()),
+});
+
 const specSchema = z.strictObject({
   format: z.literal(SPEC_FORMAT),
   name,
@@ -129,6 +135,7 @@ const specSchema = z.strictObject({
     fixedSettings: optional(z.record(z.string(), z.string())),
   }),
   kubernetesVersion: z.string(),
+  upgrade: optional(upgrade),
   apiEndpoint: z.url({ protocol: /^https$/ }),
   network,
   pools: z.record(name, pool),

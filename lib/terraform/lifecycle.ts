@@ -84,6 +84,11 @@ export class Lifecycle extends Construct {
     apply.overrideLogicalId(logicalId(cluster, "apply"));
     apply.addOverride("provisioner", [provisioner({ hook: "apply", input })]);
 
+    this.add("applied", {
+      input: () => ({ kubernetesVersion: `\${${outline}.kubernetesVersion}` }),
+      dependsOn: [apply],
+    });
+
     const pinned = new HookQuery(this, logicalId(cluster, "host_keys"), () => ({ hook: "host-keys", input }), [apply]);
     this.add("pins", {
       input: () => `\${${pinned.answer}}`,

@@ -157,10 +157,21 @@ describe("a running cluster", () => {
     expect(code).toBe(5);
   });
 
-  it("replaces that dead minion and grows to three masters, keeping its data", async () => {
+  it("grows to three masters though that minion is dead", async () => {
     await project.kubectl("create", "configmap", "kept", "--from-literal=word=still-here");
-    succeeded(await define({ masters: 3, generations: { "one-web-1": 1 } }).apply());
-    expect(await project.readyNodes()).toEqual(["one-master-1", "one-master-2", "one-master-3", "one-web-1"]);
+    expect(succeeded(await define({ masters: 3 }).apply()).text).toContain("This run leaves it out");
+    expect(await project.readyNodes()).toEqual(["one-master-1", "one-master-2", "one-master-3"]);
+  });
+
+  it("shrinks back to one master and replaces the dead minion, keeping its data", async () => {
+    succeeded(await define({ generations: { "one-web-1": 1 } }).apply());
+    expect(await project.readyNodes()).toEqual(["one-master-1", "one-web-1"]);
     expect((await project.get("configmap", "kept")).data).toEqual({ word: "still-here" });
+  });
+
+  it("comes back whole when its master is stopped and started", async () => {
+    await project.engine("restart", "--time=0", project.container("master-1"));
+    await eventually(180, async () => succeeded(await project.kubeup("status")));
+    succeeded(await project.kubeup("smoke"));
   });
 });

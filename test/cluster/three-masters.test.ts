@@ -1,7 +1,8 @@
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { SMOKE_IMAGE } from "../../lib/spec/bundle";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
 import { succeeded } from "../helpers/project";
+import { watchApi, watchService } from "../helpers/watchers";
 
 // The tests share one cluster and run in order.
 const project = new LiveProject("ha");
@@ -11,19 +12,73 @@ const named = (nodes) => nodes.map((node) => `ha-${node}`);
 let engineBefore;
 let printed = "";
 
-async function deploy({
-  count = 2,
-  labels = { tier: "web", "node-role.kubernetes.io/edge": "" } as object,
-  taints = [] as object[],
-} = {}) {
-  project.define(`
+/** The code as it stands. Each test edits it. */
+const code = {
+  kubernetesVersion: "v1.33.4",
+  master: { count: 3 },
+  web: { count: 2, labels: { tier: "web", "node-role.kubernetes.io/edge": "" } },
+};
+
+function edit({ kubernetesVersion = code.kubernetesVersion, master = {}, web = {}, drainTimeoutSeconds = 300 } = {}) {
+  Object.assign(code, { kubernetesVersion, master: { ...code.master, ...master }, web: { ...code.web, ...web } });
+  return project.define(`
     const network = new Network(stack, "network", { serviceCidr: "10.200.0.0/20" });
-    const cluster = new Cluster(stack, "ha", { network, kubernetesVersion: "v${VERSION}" });
-    new Master(stack, "master", { cluster, count: 3 });
-    new Minions(stack, "web", { cluster, ...${JSON.stringify({ count, labels, taints })} });`);
-  const result = succeeded(await project.deploy());
+    const upgrade = { maxParallel: 2, drainTimeoutSeconds: ${drainTimeoutSeconds} };
+    const cluster = new Cluster(stack, "ha", { network, upgrade, kubernetesVersion: "${code.kubernetesVersion}" });
+    new Master(stack, "master", { cluster, ...${JSON.stringify(code.master)} });
+    new Minions(stack, "web", { cluster, ...${JSON.stringify(code.web)} });`);
+}
+
+async function deploy(changes = {}) {
+  const result = succeeded(await edit(changes).deploy());
   printed += result.text;
   return result;
+}
+
+/** Three replicas behind a Service. They outlast their removal from it, and at most `spare` may be away. */
+async function runShop(spare) {
+  const [metadata, labels] = [{ name: "shop" }, { app: "shop" }];
+  const command = ["/bin/busybox", "sh", "-c", "echo open >/tmp/index.html; exec /bin/busybox httpd -f -p 80 -h /tmp"];
+  const container = {
+    name: "shop",
+    image: SMOKE_IMAGE,
+    command,
+    readinessProbe: { tcpSocket: { port: 80 }, periodSeconds: 1 },
+  };
+  const spread = {
+    maxSkew: 1,
+    topologyKey: "kubernetes.io/hostname",
+    whenUnsatisfiable: "ScheduleAnyway",
+    labelSelector: { matchLabels: labels },
+  };
+  const template = {
+    metadata: { labels },
+    spec: { containers: [container], terminationGracePeriodSeconds: 5, topologySpreadConstraints: [spread] },
+  };
+  const items = [
+    {
+      apiVersion: "apps/v1",
+      kind: "Deployment",
+      metadata,
+      spec: { replicas: 3, selector: { matchLabels: labels }, template },
+    },
+    {
+      apiVersion: "v1",
+      kind: "Service",
+      metadata,
+      spec: { selector: labels, clusterIP: "10.200.0.80", ports: [{ port: 80 }] },
+    },
+    {
+      apiVersion: "policy/v1",
+      kind: "PodDisruptionBudget",
+      metadata,
+      spec: { maxUnavailable: spare, selector: { matchLabels: labels } },
+    },
+  ];
+  project.write("shop.json", JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+  await project.kubectl("apply", "--filename=shop.json");
+  await project.kubectl("wait", "pdb/shop", `--for=jsonpath={.status.disruptionsAllowed}=${spare}`, "--timeout=120s");
+  await project.kubectl("rollout", "status", "deployment/shop", "--timeout=120s");
 }
 
 beforeAll(async () => {
@@ -96,7 +151,7 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
 
   it("joins one more minion, and no other node restarts anything", async () => {
     const before = await project.whatRuns(NODES);
-    expect((await deploy({ count: 3 })).text).toContain("a pod reached a pod on 6 nodes");
+    expect((await deploy({ web: { count: 3 } })).text).toContain("a pod reached a pod on 6 nodes");
     expect(await project.readyNodes()).toEqual(named([...NODES, "web-3"]));
     expect(await project.whatRuns(NODES)).toEqual(before);
   });
@@ -127,20 +182,82 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
       expect(Date.parse(atob(data.expiration)) - Date.now()).toBeLessThan(20 * 60_000);
   });
 
-  it("removes a minion, and changes labels and taints but not those set by others", async () => {
-    await project.kubectl("label", "node", "ha-web-1", "owner=someone");
+  it("refuses an upgrade that a disruption budget would block, with nothing touched", async () => {
+    await runShop(0);
+    const before = await project.whatRuns(NODES);
+    const { code: exitCode, text } = await edit({ kubernetesVersion: VERSION }).apply();
+    expect(text).toMatch(/pod default\/shop-\S+ on ha-web-\d is under the disruption budget shop/);
+    expect(exitCode).toBe(1);
+    expect(await project.whatRuns(NODES)).toEqual(before);
+  });
+
+  it("upgrades from 1.33 to 1.34, through a killed run, while a Service and the API keep answering", async () => {
+    await runShop(1);
+    const stopService = await watchService(project, "master-2", "http://10.200.0.80/");
+    const stopApi = watchApi(project);
+
+    const killed = edit().apply();
+    await eventually(900, async () => {
+      const run = readdirSync(project.path(".kubeup/ha/runs")).sort().at(-1);
+      expect(project.read(`.kubeup/ha/runs/${run}/run.log`)).toContain("[ha-master-2] upgrade-control-plane");
+      process.kill(Number(run.split("-").at(-1)), "SIGKILL");
+    });
+    expect((await killed).code).toBe(1);
+    expect((await deploy()).text).toContain("Smoke test passed");
+
+    const [statuses, secondsAway] = await Promise.all([stopService(), stopApi()]);
+    console.log(`${statuses.length} requests to the Service; the API was away for at most ${secondsAway} s.`);
+    expect(new Set(statuses)).toEqual(new Set(["200"]));
+    expect(secondsAway).toBeLessThanOrEqual(5);
+    const { items } = await project.get("nodes");
+    expect(items.map(({ status, spec }) => [status.nodeInfo.kubeletVersion, spec.unschedulable])).toEqual(
+      Array(6).fill([`v${VERSION}`, undefined]),
+    );
+    const images = await project.kubectl(
+      "get",
+      "pods",
+      "--namespace=kube-system",
+      "--output=jsonpath={..containers[*].image}",
+    );
+    expect(images.match(/kube-[a-z-]+:\S+/g)).toEqual(Array(15).fill(expect.stringContaining(VERSION)));
+    expect(
+      await project.onNode("master-1", "head -c 20 /var/backups/kubeup/etcd-before-*.db | tail -c 4 | od -An -tx4"),
+    ).toBe("ed0cdaed");
+    expect(await project.plannedSteps()).toEqual([]);
+  });
+
+  let leaver;
+
+  it("keeps a machine whose drain a disruption budget blocks", async () => {
+    await runShop(0);
+    leaver = (await project.get("pods", "--selector=app=shop")).items.map(({ spec }) => spec.nodeName).sort()[0];
+    const { text } = await edit({ web: { count: 2, without: [leaver] }, drainTimeoutSeconds: 1 }).apply();
+    expect(text).toContain(`${leaver} could not be drained`);
+    expect(await project.readyNodes()).toContain(leaver);
+    expect((await project.get("node", leaver)).spec.unschedulable).toBeUndefined();
+  });
+
+  it("removes that named minion with its pods, and changes labels and taints but not those set by others", async () => {
+    await runShop(1);
+    await project.kubectl("label", "nodes", "--all", "owner=someone");
     const taint = { key: "busy", value: "yes", effect: "PreferNoSchedule" };
-    expect((await deploy({ labels: { tier: "front" }, taints: [taint] })).text).toContain("Drain ha-web-3: done");
+    expect((await deploy({ web: { labels: { tier: "front" }, taints: [taint] } })).text).toContain(
+      `Drain ${leaver}: done`,
+    );
 
     const { items } = await project.get("nodes");
-    expect(items.map(({ metadata }) => metadata.name)).toEqual(named(NODES));
+    expect(items.map(({ metadata }) => metadata.name)).toEqual(
+      named([...NODES, "web-3"]).filter((name) => name !== leaver),
+    );
     const { metadata, spec } = items[3];
     expect(metadata.labels).toMatchObject({ tier: "front", owner: "someone" });
     expect(Object.keys(metadata.labels)).not.toContain("node-role.kubernetes.io/edge");
     expect(spec.taints).toEqual([taint]);
+    await project.kubectl("rollout", "status", "deployment/shop", "--timeout=120s");
   });
 
   it("still serves the API, and starts a new pod, with the first master stopped", async () => {
+    await project.kubectl("create", "configmap", "kept", "--from-literal=word=still-here");
     await project.engine("stop", "--time=0", project.container("master-1"));
     const pod = ["deployment", "later", `--image=${SMOKE_IMAGE}`, "--", "/bin/busybox", "sleep", "600"];
     await eventually(90, () => project.kubectl("--request-timeout=5s", "get", "--raw=/readyz"));
@@ -152,11 +269,12 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
     expect(status.stdout).toMatch(/ha-master-1 +\w+,Unreachable[^]*ha-master-2 +Ready /);
   });
 
-  it("takes the first master back when it starts again", async () => {
-    await project.engine("start", project.container("master-1"));
-    await eventually(180, async () => succeeded(await project.kubeup("status")));
-    expect(succeeded(await project.kubeup("smoke")).stdout).toContain("on 5 nodes");
-    expect(await project.plannedSteps()).toEqual([]);
+  it("replaces that dead first master, and keeps the data", async () => {
+    expect((await deploy({ master: { generations: { "ha-master-1": 1 } } })).text).toContain(
+      "a pod reached a pod on 5 nodes",
+    );
+    expect(await project.readyNodes()).toContain("ha-master-1");
+    expect((await project.get("configmap", "kept")).data).toEqual({ word: "still-here" });
   });
 
   it("leaves no container, network, volume or kubeconfig after a destroy", async () => {

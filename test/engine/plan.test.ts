@@ -123,7 +123,7 @@ describe("drift is repaired where it is, and checked", () => {
       `configure ${WEB}: reload or restart kubelet.service`,
     ],
     ["a lost route", { podRouteCount: 3 }, `configure ${WEB}: reload or restart ${UNITS.podNetwork}`],
-    ["a deleted program", { programs: { ...programs, kubelet: "" } }, `install-programs ${WEB}: kubelet 1.34.3`],
+    ["a deleted program", { programs: { ...programs, kubelet: undefined } }, `install-programs ${WEB}: kubelet 1.34.3`],
   ])("%s", (_kind, facts, repair) => {
     const survey = withFacts(converged, WEB, facts);
     expect(changes(survey)).toEqual([repair]);

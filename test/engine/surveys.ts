@@ -8,6 +8,7 @@ import type { ClusterFacts } from "../../lib/engine/probe/cluster";
 import type { NodeFacts } from "../../lib/engine/probe/node";
 import type { ProbedNode, Survey } from "../../lib/engine/probe/survey";
 import { assess } from "../../lib/engine/situation";
+import { programFor } from "../../lib/engine/software/install";
 import { PACKAGES_BY_COMMAND } from "../../lib/engine/software/packages";
 import { PROGRAMS } from "../../lib/spec/bundle";
 import { type Node, nodesOf } from "../../lib/spec/nodes";
@@ -57,6 +58,7 @@ export function blankFacts({ name, address }: Node): NodeFacts {
     programs: {},
     files: {},
     alteredControlPlane: [],
+    isEtcdHealthy: false,
     images: [],
   };
 }
@@ -86,7 +88,8 @@ export function convergedSurvey(spec: Spec): Survey {
       podRouteCount: node.podCidr ? situation.nodes.length - 1 : 0,
       activeUnits: Object.values(UNITS),
       enabledUnits: Object.values(UNITS),
-      programs: Object.fromEntries(PROGRAMS.map((name) => [name, "2.0.0"])),
+      programs: Object.fromEntries(PROGRAMS.map((name) => [name, programFor(name, node, situation).version])),
+      isEtcdHealthy: node.isMaster,
       files: Object.fromEntries(
         nodeFiles(node, situation).map(({ path, content, mode = "644" }) => [path, { sha256: sha256(content), mode }]),
       ),

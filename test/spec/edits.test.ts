@@ -1,4 +1,5 @@
 import { changedSettings, machineSettings, unsafeEdits } from "../../lib/spec/edits";
+import { specOf } from "../engine/surveys";
 import { sampleSpec, specWith } from "../helpers/specs";
 
 const refusals = (changes) => unsafeEdits(sampleSpec(), specWith(changes));
@@ -7,6 +8,7 @@ const machineRefusals = (changes) => changedSettings(machineSettings(sampleSpec(
 test.each([
   ["no edit", {}],
   ["a v before the version", { kubernetesVersion: "v1.34.3" }],
+  ["the next minor", { kubernetesVersion: "1.35.0" }],
   ["a label", { "pools.web.labels": { tier: "web" } }],
   ["fewer minions", { "pools.web.machines": [] }],
   ["a replaced minion", { "machines.prod-web-1.generation": 1 }],
@@ -16,13 +18,14 @@ test.each([
 });
 
 test.each([
-  [{ kubernetesVersion: "1.35.0" }, 'kubernetesVersion cannot change from "1.34.3" to "1.35.0"'],
+  [{ kubernetesVersion: "1.36.0" }, "Deploy a release of 1.35 first"],
+  [{ kubernetesVersion: "1.34.2" }, 'cannot go back from "1.34.3" to "1.34.2"'],
   [{ "network.podCidr": "10.50.0.0/16" }, 'podCidr cannot change from "10.244.0.0/16" to "10.50.0.0/16"'],
   [{ "network.serviceCidr": "10.50.0.0/16" }, 'serviceCidr cannot change from "10.96.0.0/12"'],
   [{ "network.podNetwork": "none" }, 'podNetwork cannot change from "routed" to "none"'],
-  [{ "pools.master.machines": ["prod-control-1"] }, "master prod-master-1 would be removed"],
-  [{ "pools.master.roles": ["minion"] }, "master prod-master-1 would be removed"],
-  [{ "machines.prod-master-1.generation": 1 }, "Put its generation back to 0."],
+  [{ "pools.master.machines": ["prod-control-1"] }, "every master (prod-master-1) would be removed"],
+  [{ "pools.master.roles": ["minion"] }, "every master (prod-master-1) would be removed"],
+  [{ "machines.prod-master-1.generation": 1 }, "Add masters in one deploy"],
 ])("%j is refused on a running cluster", (changes, message) => {
   expect(refusals(changes)).toEqual([expect.stringContaining(message)]);
 });
@@ -36,4 +39,37 @@ test("machines keep their provider and node range", () => {
 
 test("null in the state is the same as unset", () => {
   expect(changedSettings({ nodeCidr: null as never }, { nodeCidr: undefined })).toEqual([]);
+});
+
+test("an upgrade that never succeeded can be taken back", () => {
+  expect(unsafeEdits(specWith({ kubernetesVersion: "1.35.0" }), sampleSpec(), "1.34.3")).toEqual([]);
+});
+
+describe("of three masters", () => {
+  const replacing = (...numbers) => {
+    const spec = specOf(3, 1);
+    for (const number of numbers) spec.machines[`prod-master-${number}`].generation = 1;
+    return spec;
+  };
+
+  test("one can be replaced, or two removed", () => {
+    expect([replacing(1), specOf(1, 1)].flatMap((wanted) => unsafeEdits(specOf(3, 1), wanted))).toEqual([]);
+  });
+
+  test.each([
+    [replacing(1, 3), "Replace one in each deploy"],
+    [{ ...replacing(1), kubernetesVersion: "1.35.0" }, "the version in another"],
+  ])("more at once is refused: %#", (wanted, message) => {
+    expect(unsafeEdits(specOf(3, 1), wanted)).toEqual([expect.stringContaining(message)]);
+  });
+});
+
+test("one pool cannot be swapped for another, unless its machines stay", () => {
+  const renamed = sampleSpec();
+  renamed.pools = { master: renamed.pools.master, front: renamed.pools.web };
+  const swapped = JSON.parse(JSON.stringify(renamed).replaceAll("prod-web", "prod-front"));
+  expect(unsafeEdits(sampleSpec(), renamed)).toEqual([]);
+  expect(unsafeEdits(sampleSpec(), swapped)).toEqual([
+    expect.stringContaining("Add the new pool and deploy, then remove the old one"),
+  ]);
 });

@@ -19,12 +19,12 @@ describe("the gate, on a deployed cluster", () => {
     ["pod range", { network: { podCidr: "10.200.0.0/16" } }, 'podCidr cannot change from "10.244.0.0/16"'],
     ["service range", { network: { serviceCidr: "10.32.0.0/16" } }, 'serviceCidr cannot change from "10.96.0.0/12"'],
     ["pod network", { network: { podNetwork: "none" } }, 'podNetwork cannot change from "routed" to "none"'],
-    ["version", { version: "1.35.0" }, 'kubernetesVersion cannot change from "1.34.3" to "1.35.0"'],
-    ["number of masters, downwards", { master: { count: 1 } }, "master demo-master-3 would be removed"],
+    ["version, by two minors", { version: "1.36.0" }, 'kubernetesVersion cannot skip from "1.34.3" to "1.36.0"'],
+    ["version, downwards", { version: "1.33.4" }, "kubernetesVersion cannot go back"],
     [
-      "generation of a master",
-      { master: { ...master, generations: { "demo-master-2": 1 } } },
-      "master demo-master-2 would be replaced",
+      "generation of two masters",
+      { master: { ...master, generations: { "demo-master-2": 1, "demo-master-3": 1 } } },
+      "demo-master-2, demo-master-3 would be replaced at once",
     ],
   ])("refuses a changed %s and touches nothing", async (_what, edit, message) => {
     const before = resources();
@@ -52,7 +52,7 @@ describe("the gate, on a deployed cluster", () => {
   });
 
   test("lets a destroy through although the code holds an edit that it refuses", async () => {
-    succeeded(await project.define(cluster({ version: "1.35.0" })).destroy());
+    succeeded(await project.define(cluster({ version: "1.36.0" })).destroy());
     expect(resources()).toEqual([]);
   });
 });

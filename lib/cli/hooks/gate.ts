@@ -27,7 +27,9 @@ function clusterProblems(outline: Outline, state: State, { isDestroy, isTargeted
   // Terraform knows what a target takes with it, and refuses by prevent_destroy if that is this cluster.
   if (isDestroy) return madeWith && outline.deletionProtection && !isTargeted ? [PROTECTED, ...changed] : changed;
   const deployed = state.piece(outline.name, "spec")?.input as Outline | undefined;
-  const unsafe = deployed && state.isFounded(outline.name) ? unsafeEdits(deployed, outline) : [];
+  const applied = state.piece(outline.name, "applied")?.input as Pick<Outline, "kubernetesVersion"> | undefined;
+  const unsafe =
+    deployed && state.isFounded(outline.name) ? unsafeEdits(deployed, outline, applied?.kubernetesVersion) : [];
   return [...outlineProblems(outline), ...changed, ...unsafe];
 }
 

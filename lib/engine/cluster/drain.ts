@@ -1,15 +1,16 @@
+import type { Spec } from "../../spec/schema";
 import { KubeupError, messageOf } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
 import type { Kubectl } from "./kubectl";
-import { isReady, type NodeObject } from "./objects";
+import { isReady } from "./objects";
 
-const DRAIN_SECONDS = 300;
+const DEFAULT_SECONDS = 300;
 /** Short, so that a node that dies meanwhile is noticed. */
 const ATTEMPT_SECONDS = 10;
 
 async function evictOnce(kubectl: Kubectl, name: string): Promise<string[]> {
   // Pods on a node that has stopped reporting would never finish terminating.
-  const [object] = await kubectl.list<NodeObject>("nodes", `--field-selector=metadata.name=${name}`);
+  const object = await kubectl.node(name);
   if (!object || !isReady(object)) return [];
   try {
     await kubectl.run([
@@ -28,14 +29,14 @@ async function evictOnce(kubectl: Kubectl, name: string): Promise<string[]> {
 }
 
 /** Evicts a node's pods within their disruption budgets. If it cannot, the node takes pods again as before. */
-export async function drain(kubectl: Kubectl, { metadata: { name }, spec }: NodeObject): Promise<void> {
+export async function drain(kubectl: Kubectl, { upgrade }: Spec, name: string, wasCordoned: boolean): Promise<void> {
   try {
-    await waitUntilSettled(DRAIN_SECONDS, () => evictOnce(kubectl, name));
+    await waitUntilSettled(upgrade?.drainTimeoutSeconds ?? DEFAULT_SECONDS, () => evictOnce(kubectl, name));
   } catch (error) {
-    if (!spec.unschedulable) await kubectl.run(["uncordon", name]);
+    if (!wasCordoned) await kubectl.run(["uncordon", name]);
     throw new KubeupError(
       "refused",
-      `${name} could not be drained, so its machine stays. Move or delete these pods, and deploy again.\n${messageOf(error)}`,
+      `${name} could not be drained, so it stays as it is. Move or delete these pods, and deploy again.\n${messageOf(error)}`,
     );
   }
 }

@@ -1,5 +1,5 @@
 import type { Shell } from "../transport/shell";
-import type { KubeObject } from "./objects";
+import type { KubeObject, NodeObject } from "./objects";
 
 /** kubectl on a master, as the cluster's administrator. */
 export class Kubectl {
@@ -13,6 +13,10 @@ export class Kubectl {
   async list<Item extends KubeObject>(kinds: string, ...flags: string[]): Promise<Item[]> {
     const answer = await this.run(["get", kinds, "--output=json", "--request-timeout=60s", ...flags]);
     return (JSON.parse(answer) as { items: Item[] }).items;
+  }
+
+  async node(name: string): Promise<NodeObject | undefined> {
+    return (await this.list<NodeObject>("nodes", `--field-selector=metadata.name=${name}`))[0];
   }
 
   /** Sends objects to `create`, `apply`, `replace` or the like. Each names its own namespace. */

@@ -9,6 +9,9 @@ import type { NodeObject } from "./objects";
 const OWN_LABELS = `${OWN_PREFIX}labels`;
 const OWN_TAINTS = `${OWN_PREFIX}taints`;
 
+/** The id of the machine that registered the Node. */
+export const MACHINE_ANNOTATION = `${OWN_PREFIX}machine`;
+
 function taintTexts(taints: readonly TaintSpec[] = []): string[] {
   return taints.map((taint) => `${taintIdentity(taint)}=${taint.value ?? ""}`).sort();
 }
@@ -16,7 +19,7 @@ function taintTexts(taints: readonly TaintSpec[] = []): string[] {
 /** The Node with the spec's labels, taints and pod range, or nothing if it has them already. */
 export function withNodeSettings(
   object: NodeObject,
-  node: Pick<PlannedNode, "labels" | "taints" | "podCidr">,
+  node: Pick<PlannedNode, "id" | "labels" | "taints" | "podCidr">,
 ): NodeObject | undefined {
   const { metadata, spec } = object;
   const listed = (annotation: string): string[] => metadata.annotations?.[annotation]?.split(",") ?? [];
@@ -31,6 +34,7 @@ export function withNodeSettings(
   ];
   const annotations = {
     ...metadata.annotations,
+    [MACHINE_ANNOTATION]: node.id,
     [OWN_LABELS]: Object.keys(node.labels).sort().join(","),
     [OWN_TAINTS]: ownTaints.sort().join(","),
   };

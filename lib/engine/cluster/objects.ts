@@ -8,7 +8,12 @@ export interface KubeObject {
     readonly name: string;
     readonly namespace?: string;
     readonly finalizers?: readonly string[];
-    readonly ownerReferences?: readonly { readonly kind: string; readonly name: string }[];
+    readonly ownerReferences?: readonly {
+      readonly kind: string;
+      readonly name: string;
+      readonly uid: string;
+      readonly controller?: boolean;
+    }[];
     readonly labels?: Readonly<Record<string, string>>;
     readonly annotations?: Readonly<Record<string, string>>;
   };
@@ -34,7 +39,10 @@ export interface NodeObject extends KubeObject {
 }
 
 export interface PodObject extends KubeObject {
-  readonly spec: { readonly nodeName?: string };
+  readonly spec: {
+    readonly nodeName?: string;
+    readonly volumes?: readonly { readonly emptyDir?: object; readonly hostPath?: object }[];
+  };
   readonly status: {
     readonly phase: string;
     readonly podIP?: string;

@@ -9,10 +9,12 @@ import { type ManagedFile, unitFile } from "./managed-file";
 // eslint-disable-next-line @typescript-eslint/no-require-imports
 const { stringify } = require("smol-toml") as { stringify: (value: object) => string };
 
-function configuration({ facts }: PlannedNode, { spec, bundle }: Situation): object {
+function configuration({ facts, isNew }: PlannedNode, { spec, bundle }: Situation): object {
+  // A member's configuration follows the programs that it has, which lag behind the spec during an upgrade.
+  const installed = isNew ? {} : facts.programs;
   const version =
-    facts.programs.containerd ?? artifactOf("containerd", spec.kubernetesVersion, facts.architecture, bundle).version;
-  const pause = `${IMAGE_REGISTRY}/pause:${componentsOf(spec.kubernetesVersion).pause}`;
+    installed.containerd ?? artifactOf("containerd", spec.kubernetesVersion, facts.architecture, bundle).version;
+  const pause = `${IMAGE_REGISTRY}/pause:${componentsOf(installed.kubelet ?? spec.kubernetesVersion).pause}`;
   const registry = { config_path: "/etc/containerd/certs.d" };
   // `enable_selinux` stays off: confined, kubeadm's pods could not read their folders on the host.
   const runtime = {

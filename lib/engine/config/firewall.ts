@@ -21,7 +21,7 @@ function firewalldFile(folder: string, kind: string, target: string, elements: r
  * Where firewalld runs, a zone of their own lets the nodes and the pods in and through, and a policy lets the
  * administrators reach the API. The machine's other zones stay as their owner made them.
  */
-export function firewallFiles(node: PlannedNode, { spec, nodes }: Situation): ManagedFile[] {
+export function firewallFiles(node: PlannedNode, { spec, peers }: Situation): ManagedFile[] {
   if (!node.facts.activeUnits.includes(FIREWALLD)) return [];
   const { podCidr, apiCidrs = [] } = spec.network;
   const from = (source: string): string => `<source address="${source}"/>`;
@@ -30,7 +30,7 @@ export function firewallFiles(node: PlannedNode, { spec, nodes }: Situation): Ma
   const policy = ['<ingress-zone name="ANY"/>', '<egress-zone name="HOST"/>', ...apiCidrs.map(toApi)];
   return [
     firewalldFile("zones", "zone", "ACCEPT", [
-      ...[podCidr, ...nodes.map(({ address }) => address)].map(from),
+      ...[podCidr, ...peers.map(({ address }) => address)].map(from),
       "<forward/>",
     ]),
     ...(node.isMaster ? [firewalldFile("policies", "policy", "CONTINUE", policy)] : []),

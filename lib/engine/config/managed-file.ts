@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "../../support/digest";
 import type { Unit } from "../layout";
 import type { NodeFacts } from "../probe/node";
@@ -18,11 +19,15 @@ type Bytes = Omit<ManagedFile, "reader">;
 
 const digests = new WeakMap<Bytes, string>();
 
+/** What the probe reports of a file that is in place. */
+export function fingerprint(file: Bytes): NodeFacts["files"][string] {
+  const digest = digests.get(file) ?? sha256(file.content);
+  digests.set(file, digest);
+  return { sha256: digest, mode: file.mode ?? DEFAULT_MODE };
+}
+
 export function isInPlace(file: Bytes, facts: NodeFacts): boolean {
-  const found = facts.files[file.path];
-  if (found?.mode !== (file.mode ?? DEFAULT_MODE)) return false;
-  if (!digests.has(file)) digests.set(file, sha256(file.content));
-  return found.sha256 === digests.get(file);
+  return isDeepStrictEqual(facts.files[file.path], fingerprint(file));
 }
 
 type Section = Readonly<Record<string, string | number>>;

@@ -11,7 +11,7 @@ const routesFiles = new WeakMap<Situation, ManagedFile>();
 function routesFile(situation: Situation): ManagedFile {
   const file = routesFiles.get(situation) ?? {
     path: "/etc/kubeup/pod-routes",
-    content: situation.nodes.map(({ podCidr, address }) => `${podCidr} ${address}\n`).join(""),
+    content: situation.peers.map(({ podCidr, address }) => `${podCidr} ${address}\n`).join(""),
     reader: UNITS.podNetwork,
   };
   routesFiles.set(situation, file);

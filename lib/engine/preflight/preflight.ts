@@ -1,6 +1,7 @@
 import { bulleted, KubeupError } from "../../support/errors";
 import { counted } from "../../support/words";
 import type { UserFile } from "../files/user-files";
+import { absentMinions } from "../probe/absent";
 import type { Survey } from "../probe/survey";
 import type { Session } from "../session";
 import type { BundleFolder } from "../software/source";
@@ -8,6 +9,7 @@ import { hostnameProblems, machineProblems } from "./machine";
 import { etcdProblems, foundingProblems, ownershipProblem } from "./ownership";
 import { reachabilityProblems } from "./reachability";
 import { tokenSourceProblems } from "./token-url";
+import { upgradeSafetyProblems, versionProblems } from "./upgrade";
 
 export interface PreflightOptions {
   readonly bundle?: BundleFolder;
@@ -25,13 +27,17 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
     const addressable = ours.filter(
       ({ facts, address }) => facts.hasSystemd && facts.interfaces.some((found) => found.address === address),
     );
-    const failures = [...survey.failures.values()];
+    const absent = absentMinions(spec, survey);
+    const failures = [...survey.failures].flatMap(([name, failure]) => (absent.includes(name) ? [] : [failure]));
+    for (const name of absent) session.notice(`Warning: ${survey.failures.get(name)?.message} This run leaves it out.`);
     const problems = [
       ...failures.map((failure) => failure.message),
       ...survey.nodes.flatMap((node) => ownershipProblem(node, spec) ?? machineProblems(node, spec, options.bundle)),
       ...hostnameProblems(ours),
       ...foundingProblems(spec, survey, options.mayFound),
       ...etcdProblems(survey),
+      ...versionProblems(spec, survey),
+      ...(await upgradeSafetyProblems(session, survey)),
       ...(options.triesPorts ? await reachabilityProblems(session, addressable) : []),
       ...(options.triesPorts ? await tokenSourceProblems(session, ours, options.files ?? []) : []),
     ];

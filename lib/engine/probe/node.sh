@@ -56,5 +56,7 @@ fi
 if [[ -s /var/lib/kubeup/control-plane ]]; then
   sha256sum --check --quiet /var/lib/kubeup/control-plane 2>/dev/null | cut -d: -f1 | each altered
 fi
+[[ -d /var/lib/etcd/member ]] && curl --silent --fail --noproxy '*' --max-time 5 http://127.0.0.1:2381/health >/dev/null &&
+  echo "etcdHealthy yes"
 [[ -S /run/containerd/containerd.sock ]] && timeout 10 ctr -n k8s.io images list --quiet 2>/dev/null | each image
 exit 0

@@ -49,6 +49,7 @@ export interface NodeFacts {
   readonly files: Readonly<Record<string, { readonly sha256: string; readonly mode: string }>>;
   /** The control plane's manifests, and the configuration behind them, that changed since kubeadm last wrote them. */
   readonly alteredControlPlane: readonly string[];
+  readonly isEtcdHealthy: boolean;
   readonly images: readonly string[];
 }
 
@@ -119,6 +120,7 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
         .map(([sha256, path]) => [path, { sha256, mode: modes.get(path) ?? "" }]),
     ),
     alteredControlPlane: all("altered"),
+    isEtcdHealthy: found.has("etcdHealthy"),
     images: all("image"),
   };
 }

@@ -20,11 +20,12 @@ interface Target {
 }
 
 /** The servers, once they and the client run. */
-async function awaitPods(session: Session, kubectl: Kubectl, name: string): Promise<Target[]> {
+async function awaitPods(nodes: readonly string[], kubectl: Kubectl, name: string): Promise<Target[]> {
+  const wanted = new Set(nodes);
   let servers: Target[] = [];
   await waitUntilSettled(START_SECONDS, async () => {
     const all = await kubectl.list<PodObject>("pods", `--selector=${SMOKE_LABEL}=${name}`);
-    const pods = all.filter((pod) => (pod.spec.nodeName ?? "") in session.spec.machines);
+    const pods = all.filter((pod) => wanted.has(pod.spec.nodeName ?? ""));
     servers = pods
       .filter((pod) => pod.metadata.name !== name)
       .map(({ spec: { nodeName = "" }, status }) => ({
@@ -34,7 +35,7 @@ async function awaitPods(session: Session, kubectl: Kubectl, name: string): Prom
       }));
     const covered = new Set(servers.flatMap((server) => server.nodes));
     return [
-      ...session.nodes.filter((node) => !covered.has(node.name)).map((node) => `${node.name} has no test pod`),
+      ...nodes.filter((node) => !covered.has(node)).map((node) => `${node} has no test pod`),
       ...pods.filter((pod) => !isReady(pod) || !pod.status.podIP).map(podTrouble),
     ];
   });
@@ -78,21 +79,21 @@ async function removeTests(kubectl: Kubectl): Promise<void> {
  * kube-system, which admission policies usually leave alone. Call it under the lock: it removes earlier tests too.
  * Returns a summary.
  */
-export async function smokeTest(session: Session, kubectl: Kubectl): Promise<string> {
+export async function smokeTest(session: Session, kubectl: Kubectl, absent: readonly string[] = []): Promise<string> {
   const { podNetwork, dns } = session.spec.network;
   if (podNetwork === "none") {
     await kubectl.run(["get", "--raw=/readyz"]);
     return "Smoke test: the API answers. The pod checks were SKIPPED, since the pod network is your own.";
   }
   const name = `kubeup-smoke-${randomBytes(3).toString("hex")}`;
-  const nodes = session.nodes.map((node) => node.name);
+  const nodes = session.nodes.map((node) => node.name).filter((node) => !absent.includes(node));
   const clientNode = nodes.at(-1) ?? "";
   try {
     await kubectl.apply(smokeObjects(name, clientNode));
     const address = await kubectl.run(["get", "service", name, "--output=jsonpath={.spec.clusterIP}"]);
     const hosts = dns === "none" ? [address] : [address, `${name}.kube-system.svc.${CLUSTER_DOMAIN}.`];
     const services = hosts.map((host) => ({ host, description: "the Service", nodes }));
-    await awaitAnswers(kubectl, name, clientNode, [...(await awaitPods(session, kubectl, name)), ...services]);
+    await awaitAnswers(kubectl, name, clientNode, [...(await awaitPods(nodes, kubectl, name)), ...services]);
   } finally {
     await removeTests(kubectl).catch((error) => session.notice(`The smoke test's pods remain: ${messageOf(error)}`));
   }

@@ -1,6 +1,7 @@
 import { hasCloudController } from "../../spec/releases";
 import { waitUntilSettled } from "../../support/wait";
 import type { NodeObject } from "../cluster/objects";
+import { isPresent } from "../situation";
 import { clusterStep } from "../step";
 import { applyReleases } from "./apply-releases";
 import { removeReleases } from "./remove-releases";
@@ -28,7 +29,7 @@ export const awaitCloud = clusterStep({
     waitUntilSettled(SECONDS, async () => {
       const objects = await kubectl.list<NodeObject>("nodes");
       return objects
-        .filter((object) => object.metadata.name in situation.spec.machines && isWaiting(object))
+        .filter((object) => isPresent(situation, object.metadata.name) && isWaiting(object))
         .map(
           ({ metadata }) =>
             `the cloud controller has not initialised ${metadata.name} (see its pods' logs in kube-system)`,

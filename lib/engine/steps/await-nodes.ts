@@ -1,6 +1,7 @@
 import { waitUntilSettled } from "../../support/wait";
 import { isReady, type NodeObject, readyCondition } from "../cluster/objects";
 import { isVerified } from "../cluster/record";
+import { isPresent } from "../situation";
 import { clusterStep } from "../step";
 import { applyPodNetwork } from "./await-cloud";
 import { awaitServices } from "./await-services";
@@ -25,7 +26,7 @@ export const awaitNodes = clusterStep({
     waitUntilSettled(SECONDS, async () => {
       const objects = await kubectl.list<NodeObject>("nodes");
       return objects
-        .filter((object) => object.metadata.name in situation.spec.machines && !isReady(object))
+        .filter((object) => isPresent(situation, object.metadata.name) && !isReady(object))
         .map(
           (object) => `${object.metadata.name} is not Ready (${readyCondition(object)?.message ?? "no status yet"})`,
         );

@@ -5,21 +5,26 @@ import { clusterStep } from "../step";
 import { configure } from "./configure";
 import { found } from "./found";
 import { restoreControlPlane } from "./restore-control-plane";
+import { upgradeMinions } from "./upgrade-nodes";
 
 export const installKubeProxy = clusterStep({
   name: "install-kube-proxy",
   title: "Install kube-proxy",
-  after: [configure, found, restoreControlPlane],
+  after: [configure, found, restoreControlPlane, upgradeMinions],
   needsApi: true,
   plan(situation) {
     const { cluster, spec } = situation;
     const digest = sha256(JSON.stringify([spec.kubernetesVersion, kubeProxyConfiguration(situation)]));
     const exists = cluster?.workloads.includes("DaemonSet/kube-proxy") ?? false;
     if (exists && cluster?.record["kube-proxy"] === digest) return undefined;
-    return { reason: exists ? "its settings changed" : "it is not there", exists, digest };
+    return { reason: exists ? "its version or settings changed" : "it is not there", exists, digest };
   },
-  async run({ exists, digest }, { shell, kubectl }) {
-    await shell.run("steps/install-kube-proxy", { CONFIG: KUBEADM_CONFIG, RESTART: exists });
+  async run({ exists, digest }, { shell, kubectl, situation }) {
+    await shell.run("steps/install-kube-proxy", {
+      CONFIG: KUBEADM_CONFIG,
+      EXISTS: exists,
+      AWAIT: situation.absent.length === 0,
+    });
     await writeRecord(kubectl, "kube-proxy", digest);
   },
 });

@@ -1,13 +1,15 @@
+import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
 import { apiNames, KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
 import { isInPlace } from "../config/managed-file";
 import { nodeStep } from "../step";
 import { configure } from "./configure";
+import { upgradeControlPlane } from "./upgrade-control-plane";
 
 export const restoreControlPlane = nodeStep({
   name: "restore-control-plane",
   title: "Bring the control plane in line",
   // The API server that this waits for may need the other masters' services.
-  after: [configure],
+  after: [configure, upgradeControlPlane],
   plan(node, situation) {
     if (!node.isMaster || node.isNew) return undefined;
     const isConfigured = kubeadmFiles(node, situation).every((file) => isInPlace(file, node.facts));
@@ -21,8 +23,16 @@ export const restoreControlPlane = nodeStep({
       etcd: altered.some((path) => path.endsWith("/etcd.yaml")),
     };
   },
-  async run({ etcd }, { shell, node, situation }) {
-    const values = { CONFIG: KUBEADM_CONFIG, ADDRESS: node.address, API_NAMES: apiNames(situation), ETCD: etcd };
-    await shell.run("steps/restore-control-plane", values);
+  async run({ etcd }, { shell, situation }) {
+    await shell.run("steps/restore-control-plane", {
+      ACTION: "certificate",
+      CONFIG: KUBEADM_CONFIG,
+      API_NAMES: apiNames(situation),
+    });
+    if (etcd) await rewriteManifest(shell, "etcd");
+    for (const component of ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const)
+      await rewriteManifest(shell, component);
+    await awaitHealthy(shell);
+    await shell.run("steps/restore-control-plane", { ACTION: "finish", CONFIG: KUBEADM_CONFIG });
   },
 });

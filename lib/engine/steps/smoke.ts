@@ -12,8 +12,8 @@ export const smoke = clusterStep({
     if (!isVerified(spec, cluster?.record)) return { reason: "it has not passed with this spec" };
     return earlier.length > 0 ? { reason: "after a change" } : undefined;
   },
-  async run(_work, { session, kubectl }) {
-    session.notice(await smokeTest(session, kubectl));
+  async run(_work, { session, kubectl, situation }) {
+    session.notice(await smokeTest(session, kubectl, situation.absent));
     await writeRecord(kubectl, "smoke", specDigest(session.spec));
   },
 });

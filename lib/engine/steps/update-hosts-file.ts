@@ -14,7 +14,7 @@ const entriesBySituation = new WeakMap<Situation, Entries>();
 function entriesOf(situation: Situation): Entries {
   const known = entriesBySituation.get(situation);
   if (known) return known;
-  const listed = situation.spec.network.manageEtcHosts ? situation.nodes : [];
+  const listed = situation.spec.network.manageEtcHosts ? situation.peers : [];
   const lines = listed.map(({ address, name }) => `${address} ${name} ${HOSTS_FILE_MARK}`);
   const entries = { lines, sha256: sha256(lines.map((line) => `${line}\n`).join("")) };
   entriesBySituation.set(situation, entries);

@@ -1,4 +1,5 @@
 import { KubeupError } from "../../support/errors";
+import { awaitHealthy } from "../cluster/control-plane";
 import { listMembers } from "../cluster/etcd";
 import { isVerified } from "../cluster/record";
 import { clusterStep } from "../step";
@@ -15,9 +16,7 @@ export const validateControlPlane = clusterStep({
     earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,
   async run(_work, { session, shell, situation }) {
     const { masters } = situation;
-    await session.inParallel(masters, (master) =>
-      session.shell(master, "validate-control-plane").run("steps/validate-control-plane", { ADDRESS: master.address }),
-    );
+    await session.inParallel(masters, (master) => awaitHealthy(session.shell(master, "validate-control-plane")));
     const voters = (await listMembers(shell))
       .filter((member) => !member.isLearner)
       .map((member) => member.name ?? member.ID);

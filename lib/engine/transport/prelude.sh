@@ -43,7 +43,7 @@ can_connect() {
 # Usage: call_etcd PATH JSON
 call_etcd() {
   local pki=/etc/kubernetes/pki/etcd
-  curl --silent --show-error --fail-with-body --max-time 10 --noproxy '*' --cacert $pki/ca.crt \
+  curl --silent --show-error --fail-with-body --max-time "${ETCD_SECONDS:-10}" --noproxy '*' --cacert $pki/ca.crt \
     --cert $pki/healthcheck-client.crt --key $pki/healthcheck-client.key --data "$2" "https://127.0.0.1:2379/v3/$1"
 }
 

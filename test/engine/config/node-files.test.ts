@@ -42,7 +42,16 @@ describe("containerd's configuration", () => {
   });
 
   test("has format 2 where 1.x is installed", () => {
-    expect(parseToml(fileOnMaster("config.toml", { facts: { programs: { containerd: "1.7.24" } } }))).toEqual({
+    expect(
+      parseToml(
+        fileOnMaster("config.toml", {
+          facts: {
+            programs: { containerd: "1.7.24" },
+            membership: { kubernetesVersion: "1.34.3", settings: {}, imageTags: {} },
+          },
+        }),
+      ),
+    ).toEqual({
       version: 2,
       plugins: {
         "io.containerd.grpc.v1.cri": { ...runtime, sandbox_image: pause, registry, cni: { bin_dir: "/opt/cni/bin" } },

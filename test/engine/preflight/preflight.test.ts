@@ -88,9 +88,9 @@ describe("no cluster is founded", () => {
 });
 
 test("a setting that the cluster was founded with cannot change", () =>
-  expect(check(converged, { wanted: { ...spec, kubernetesVersion: "1.35.0" } })).rejects.toThrow(
-    'kubernetesVersion cannot change from "1.34.3" to "1.35.0"',
-  ));
+  expect(
+    check(converged, { wanted: { ...spec, network: { ...spec.network, serviceCidr: "10.50.0.0/16" } } }),
+  ).rejects.toThrow('serviceCidr cannot change from "10.96.0.0/12" to "10.50.0.0/16"'));
 
 describe("masters that etcd does not list", () => {
   const listing = (count: number) =>

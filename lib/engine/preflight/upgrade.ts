@@ -1,0 +1,71 @@
+import type { Spec } from "../../spec/schema";
+import { versionStepProblems } from "../../spec/upgrade";
+import { Kubectl } from "../cluster/kubectl";
+import type { PodObject } from "../cluster/objects";
+import { leadOf } from "../lead";
+import type { Survey } from "../probe/survey";
+import type { Session } from "../session";
+import { hasOldControlPlane, hasOldKubelet } from "../upgrade/progress";
+import { type BudgetObject, type Risk, workloadRisks } from "../upgrade/workloads";
+
+/** Where the add-ons run. A strict upgrade does not hold their pods against the user. */
+const ADD_ON_NAMESPACES = ["kube-system", "calico-system", "tigera-operator", "kube-flannel"];
+
+/** What no safety setting allows. */
+export function versionProblems(spec: Spec, { nodes, failures }: Survey): string[] {
+  const members = nodes.filter(({ facts }) => facts.membership);
+  const running = members.flatMap(({ isMaster, facts }) =>
+    isMaster ? (facts.membership?.kubernetesVersion ?? []) : [],
+  );
+  const steps = [...new Set(running)].flatMap((version) => versionStepProblems(version, spec.kubernetesVersion));
+  if (steps.length > 0 || !members.some((node) => hasOldControlPlane(node, spec))) return steps;
+  return [
+    ...nodes
+      .filter(({ isMaster, facts }) => isMaster && !facts.membership)
+      .map(
+        ({ name }) => `${name}: it has yet to join. Deploy the version that the cluster runs first, and upgrade then.`,
+      ),
+    ...[...failures.keys()].map(
+      (name) => `${name}: it would be left on the old version. Bring it back, replace it or remove it first.`,
+    ),
+  ];
+}
+
+export function clusterRisks({ nodes }: Survey): Risk[] {
+  const masters = nodes.filter((node) => node.isMaster);
+  const workers = nodes.filter((node) => node.roles.includes("minion"));
+  return [
+    ...masters
+      .filter(({ facts }) => facts.membership && !facts.isEtcdHealthy)
+      .map(({ name }) => ({
+        text: `etcd on ${name} is not healthy, so restarting another member could cost the quorum.`,
+        isGrave: true,
+      })),
+    ...(masters.length < 3
+      ? [{ text: "the cluster has one master, so the API and etcd are away while they restart.", isGrave: false }]
+      : []),
+    ...(workers.length < 2
+      ? [{ text: "the cluster has fewer than two minions, so evicted pods have nowhere to go.", isGrave: false }]
+      : []),
+  ];
+}
+
+export function blocks({ isGrave, namespace = "" }: Risk, safety: NonNullable<Spec["upgrade"]>["safety"]): boolean {
+  return safety !== "offline" && (isGrave || (safety === "strict" && !ADD_ON_NAMESPACES.includes(namespace)));
+}
+
+/** Returns the risks that stop an upgrade, and warns of the rest. */
+export async function upgradeSafetyProblems(session: Session, survey: Survey): Promise<string[]> {
+  const { spec } = session;
+  const due = new Set(survey.nodes.filter((node) => hasOldKubelet(node, spec)).map((node) => node.name));
+  if (due.size === 0 || !survey.cluster) return [];
+  const kubectl = new Kubectl(session.shell(leadOf(survey).master, "preflight"));
+  const [pods, budgets] = await Promise.all([
+    kubectl.list<PodObject>("pods", "--all-namespaces"),
+    kubectl.list<BudgetObject>("poddisruptionbudgets", "--all-namespaces"),
+  ]);
+  const risks = [...clusterRisks(survey), ...workloadRisks(due, pods, budgets)];
+  const isBlocking = (risk: Risk): boolean => blocks(risk, spec.upgrade?.safety);
+  for (const { text } of risks.filter((risk) => !isBlocking(risk))) session.notice(`Warning: ${text}`);
+  return risks.filter(isBlocking).map(({ text }) => `upgrade: ${text} Mend that, or lower upgrade.safety.`);
+}

@@ -1,0 +1,39 @@
+import type { ProgramName } from "../../spec/bundle";
+import type { PlannedNode, Situation } from "../situation";
+import type { Shell } from "../transport/shell";
+import { type Artifact, artifactOf } from "./source";
+
+const BIN = "/usr/local/bin";
+
+interface Archive {
+  readonly directory: string;
+  /** How many leading folders to drop. */
+  readonly depth: number;
+  readonly members?: readonly string[];
+}
+
+const ARCHIVES: Partial<Record<ProgramName, Archive>> = {
+  containerd: { directory: BIN, depth: 1 },
+  helm: { directory: BIN, depth: 1, members: ["*/helm"] },
+  "cni-plugins": { directory: "/opt/cni/bin", depth: 0 },
+};
+
+export type Program = Artifact & { readonly name: ProgramName };
+
+export function programFor(name: ProgramName, { facts }: PlannedNode, { spec, bundle }: Situation): Program {
+  return { name, ...artifactOf(name, spec.kubernetesVersion, facts.architecture, bundle) };
+}
+
+export async function install(shell: Shell, program: Program): Promise<void> {
+  const archive = ARCHIVES[program.name];
+  const values = {
+    NAME: program.name,
+    VERSION: program.version,
+    SHA256: program.sha256 ?? "",
+    URL: "url" in program ? program.url : "",
+    DIRECTORY: archive?.directory ?? BIN,
+    ARCHIVE_MEMBERS: archive?.members ?? [],
+    ARCHIVE_DEPTH: archive?.depth ?? "",
+  };
+  await shell.run("steps/install-programs", values, "file" in program ? { input: { file: program.file } } : {});
+}

@@ -1,0 +1,70 @@
+import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { membershipMark, type PlannedNode, type Situation } from "../situation";
+import { nodeStep } from "../step";
+import { hasOldControlPlane } from "../upgrade/progress";
+import { configure } from "./configure";
+
+function isDue(node: PlannedNode, { spec }: Situation): boolean {
+  return !node.isNew && hasOldControlPlane(node, spec);
+}
+
+/** No master has been upgraded yet. */
+function isBeginning(situation: Situation): boolean {
+  return situation.masters.every((master) => isDue(master, situation));
+}
+
+export const snapshotEtcd = nodeStep({
+  name: "snapshot-etcd",
+  title: "Take a snapshot of etcd",
+  after: [configure],
+  needsApi: true,
+  plan(node, situation) {
+    if (node !== situation.lead || !isBeginning(situation)) return undefined;
+    const file = `/var/backups/kubeup/etcd-before-${situation.spec.kubernetesVersion}.db`;
+    return { reason: `to ${file}`, file };
+  },
+  async run({ file }, { session, shell, node }) {
+    await shell.run("upgrade/snapshot", { FILE: file });
+    session.notice(`etcd's data from before the upgrade is in ${file} on ${node.name}.`);
+  },
+});
+
+export const upgradeEtcd = nodeStep({
+  name: "upgrade-etcd",
+  title: "Upgrade etcd",
+  after: [snapshotEtcd],
+  needsApi: true,
+  plan: (node, situation) =>
+    isDue(node, situation) ? { reason: "restart it, if the release brings another etcd", inTurn: true } : undefined,
+  async run(_work, { shell, situation }) {
+    const answer = await shell.run("upgrade/images", { CONFIG: KUBEADM_CONFIG, PULL: !situation.bundle });
+    if (answer.includes("changed")) await rewriteManifest(shell, "etcd");
+    await awaitHealthy(shell);
+  },
+});
+
+export const upgradeControlPlane = nodeStep({
+  name: "upgrade-control-plane",
+  title: "Upgrade the control plane",
+  after: [upgradeEtcd],
+  needsApi: true,
+  plan(node, situation) {
+    if (!isDue(node, situation)) return undefined;
+    const versions = `${node.facts.membership?.kubernetesVersion} to ${situation.spec.kubernetesVersion}`;
+    return {
+      reason: `restart it, from ${versions}`,
+      inTurn: true,
+      isFirst: isBeginning(situation) && node === situation.masters[0],
+    };
+  },
+  async run({ isFirst }, { node, shell, situation }) {
+    const values = {
+      IS_FIRST: isFirst,
+      VERSION: situation.spec.kubernetesVersion,
+      MEMBERSHIP: membershipMark(node, situation),
+    };
+    await shell.run("upgrade/control-plane", values);
+    await awaitHealthy(shell);
+  },
+});

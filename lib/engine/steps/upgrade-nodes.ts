@@ -1,0 +1,103 @@
+import type { ProgramName } from "../../spec/bundle";
+import { waitUntilSettled } from "../../support/wait";
+import { awaitHealthy } from "../cluster/control-plane";
+import { drain } from "../cluster/drain";
+import { isReady } from "../cluster/objects";
+import { fingerprint } from "../config/managed-file";
+import { nodeFiles } from "../config/node-files";
+import { type Unit, UNITS } from "../layout";
+import type { PlannedNode, Situation } from "../situation";
+import { install, type Program, programFor } from "../software/install";
+import { nodeStep, type TaskContext, type Work } from "../step";
+import { hasOldKubelet, needsNodeUpgrade, UPGRADING } from "../upgrade/progress";
+import { type Configuration, planConfiguration, writeConfiguration } from "./configure";
+import { restoreControlPlane } from "./restore-control-plane";
+
+const READY_SECONDS = 300;
+
+/** The kubelet comes last, since its version says that the others are in place. */
+const NODE_PROGRAMS: readonly ProgramName[] = ["runc", "cni-plugins", "containerd", "kubelet"];
+
+interface NodeUpgrade extends Work {
+  readonly drains: boolean;
+  readonly programs: readonly Program[];
+  readonly restarts: readonly Unit[];
+  readonly configuration?: Configuration;
+}
+
+function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | undefined {
+  const { spec, cluster } = situation;
+  if (node.isNew || !needsNodeUpgrade(node, spec, cluster)) return undefined;
+  if (!hasOldKubelet(node, spec))
+    return { reason: "put it back in service", drains: false, programs: [], restarts: [] };
+
+  const { facts } = node;
+  const programs = NODE_PROGRAMS.map((name) => programFor(name, node, situation)).filter(
+    ({ name, version }) => facts.programs[name] !== version,
+  );
+  const restarts = [...(programs.some(({ name }) => name === "containerd") ? [UNITS.containerd] : []), UNITS.kubelet];
+  const upgraded = { ...facts.programs, ...Object.fromEntries(programs.map(({ name, version }) => [name, version])) };
+  // By then the step `configure` has written the files of the old release, and started their units.
+  const files = Object.fromEntries(nodeFiles(node, situation).map((file) => [file.path, fingerprint(file)]));
+  const then = {
+    ...facts,
+    files,
+    programs: upgraded,
+    pendingUnits: restarts,
+    podRouteCount: situation.peers.length - 1,
+  };
+  const configuration = planConfiguration({ ...node, facts: then }, situation);
+  const drains = spec.upgrade?.safety !== "offline" && cluster?.nodes.has(node.name) === true;
+  const reason = `${drains ? "drain it, " : ""}restart it with ${programs.map(({ name, version }) => `${name} ${version}`).join(", ")}`;
+  return { reason, drains, programs, restarts, configuration };
+}
+
+async function runUpgrade(
+  work: NodeUpgrade,
+  { node: { name, isMaster }, shell, kubectl, situation: { spec } }: TaskContext,
+): Promise<void> {
+  const before = await kubectl.node(name);
+  const mark = before?.metadata.annotations?.[UPGRADING] ?? (before?.spec.unschedulable ? "cordoned" : "schedulable");
+  if (before) await kubectl.run(["annotate", "--overwrite", "node", name, `${UPGRADING}=${mark}`]);
+  if (before && work.drains) await drain(kubectl, spec, name, mark === "cordoned");
+
+  if (work.restarts.length > 0) await shell.run("upgrade/kubelet", { STALE_UNITS: work.restarts });
+  for (const program of work.programs) await install(shell, program);
+  if (work.configuration) await writeConfiguration(shell, work.configuration);
+
+  await waitUntilSettled(READY_SECONDS, async () => {
+    const object = await kubectl.node(name);
+    const isBack =
+      object?.status.nodeInfo?.kubeletVersion.startsWith(`v${spec.kubernetesVersion}`) &&
+      (isReady(object) || !before || !isReady(before));
+    return isBack ? [] : [`${name} is not Ready on ${spec.kubernetesVersion}`];
+  });
+  if (isMaster) await awaitHealthy(shell);
+  const patch = { metadata: { annotations: { [UPGRADING]: null } }, spec: { unschedulable: mark === "cordoned" } };
+  await kubectl.run(["patch", "node", name, "--type=merge", `--patch=${JSON.stringify(patch)}`]);
+}
+
+/** No kubelet may be newer than any API server. */
+export const upgradeMasters = nodeStep({
+  name: "upgrade-masters",
+  title: "Upgrade the masters' kubelets",
+  after: [restoreControlPlane],
+  needsApi: true,
+  plan(node, situation) {
+    const work = node.isMaster ? planUpgrade(node, situation) : undefined;
+    return work && { ...work, inTurn: true };
+  },
+  run: runUpgrade,
+});
+
+export const upgradeMinions = nodeStep({
+  name: "upgrade-minions",
+  title: "Upgrade the minions",
+  after: [upgradeMasters],
+  needsApi: true,
+  plan(node, situation) {
+    const work = node.isMaster ? undefined : planUpgrade(node, situation);
+    return work && { ...work, inTurn: true, atOnce: situation.spec.upgrade?.maxParallel };
+  },
+  run: runUpgrade,
+});

@@ -1,0 +1,23 @@
+import { OWN_PREFIX } from "../../spec/constants";
+import type { Spec } from "../../spec/schema";
+import type { ClusterFacts } from "../probe/cluster";
+import type { ProbedNode } from "../probe/survey";
+
+/** On a Node from its drain until it is back in service. The value says whether it was cordoned before. */
+export const UPGRADING = `${OWN_PREFIX}upgrading`;
+
+export function hasOldControlPlane({ isMaster, facts }: ProbedNode, spec: Spec): boolean {
+  return isMaster && facts.membership !== undefined && facts.membership.kubernetesVersion !== spec.kubernetesVersion;
+}
+
+export function hasOldKubelet({ facts }: ProbedNode, spec: Spec): boolean {
+  return (
+    facts.membership !== undefined && (facts.programs.kubelet ?? spec.kubernetesVersion) !== spec.kubernetesVersion
+  );
+}
+
+/** Also true of a node whose upgrade was interrupted after its kubelet had been replaced. */
+export function needsNodeUpgrade(node: ProbedNode, spec: Spec, cluster: ClusterFacts | undefined): boolean {
+  const isUnfinished = cluster?.nodes.get(node.name)?.metadata.annotations?.[UPGRADING] !== undefined;
+  return hasOldKubelet(node, spec) || (isUnfinished && node.facts.membership !== undefined);
+}

@@ -1,0 +1,213 @@
+import fc from "fast-check";
+import { removalProblem } from "../../lib/engine/cluster/quorum";
+import { planTasks, STEPS } from "../../lib/engine/plan";
+import { blocks, clusterRisks, versionProblems } from "../../lib/engine/preflight/upgrade";
+import { schedule } from "../../lib/engine/schedule";
+import { assess } from "../../lib/engine/situation";
+import { UPGRADING } from "../../lib/engine/upgrade/progress";
+import { workloadRisks } from "../../lib/engine/upgrade/workloads";
+import { KubeupError } from "../../lib/support/errors";
+import { convergedSurvey, specOf, withCluster, withFacts, withMachineReplaced } from "./surveys";
+
+const NEXT = "1.35.1";
+
+const drawnCluster = fc.record({
+  masters: fc.constantFrom(1, 3, 5),
+  minions: fc.integer({ min: 0, max: 7 }),
+  mastersTakePods: fc.boolean(),
+  maxParallel: fc.integer({ min: 1, max: 4 }),
+});
+
+/** Applies a finished task of the upgrade to what the probe would find. */
+function afterTask(survey, { step, node, work }) {
+  if (step === "upgrade-control-plane") {
+    return withFacts(survey, node, ({ facts }) => ({ membership: { ...facts.membership, kubernetesVersion: NEXT } }));
+  }
+  const installed = Object.fromEntries((work.programs ?? []).map(({ name, version }) => [name, version]));
+  return withFacts(survey, node, ({ facts }) => ({ programs: { ...facts.programs, ...installed } }));
+}
+
+test("an upgrade that is stopped anywhere and run again upgrades each component once, in order and within quorum", () =>
+  fc.assert(
+    fc.asyncProperty(
+      drawnCluster,
+      fc.nat(30),
+      fc.scheduler(),
+      async ({ masters, minions, mastersTakePods, maxParallel }, stopAfter, order) => {
+        const deployed = specOf(masters, minions);
+        if (mastersTakePods) deployed.pools.master.roles.push("minion");
+        const spec = { ...deployed, kubernetesVersion: NEXT, upgrade: { maxParallel } };
+        const isMaster = (node) => node.includes("master");
+        const isUpgrade = ({ step }) => /^upgrade-(control-plane|masters|minions)/.test(step);
+        let survey = convergedSurvey(deployed);
+        const done = [];
+
+        for (let left of [stopAfter, Infinity]) {
+          const running = new Set<string>();
+          const perform = async (task) => {
+            if (left-- <= 0) throw new KubeupError("failed", "stopped");
+            if (task.step.startsWith("upgrade-")) running.add(task.node);
+            expect(running.size).toBeLessThanOrEqual([...running].some(isMaster) ? 1 : maxParallel);
+            await order.schedule(Promise.resolve());
+            if (task.step.startsWith("upgrade-")) running.delete(task.node);
+            survey = afterTask(survey, task);
+            if (isUpgrade(task)) done.push(`${task.step} ${task.node}`);
+          };
+          const failures = await order.waitFor(
+            schedule(planTasks(assess(spec, survey)), { steps: STEPS, parallelism: 16 }, perform),
+          );
+          for (const { error } of failures) if (!(error instanceof KubeupError)) throw error;
+        }
+
+        const names = Object.keys(spec.machines);
+        expect(done.slice(0, 2 * masters)).toEqual(
+          ["upgrade-control-plane", "upgrade-masters"].flatMap((step) =>
+            names.filter(isMaster).map((name) => `${step} ${name}`),
+          ),
+        );
+        expect(done.slice(2 * masters).sort()).toEqual(
+          names.filter((name) => !isMaster(name)).map((name) => `upgrade-minions ${name}`),
+        );
+        expect(
+          planTasks(assess(spec, survey)).filter(({ step }) => /^(upgrade|snapshot|install-programs)/.test(step)),
+        ).toEqual([]);
+      },
+    ),
+    { numRuns: 60 },
+  ));
+
+describe("the plan", () => {
+  const deployed = specOf(3, 1);
+  const converged = convergedSurvey(deployed);
+  const reasons = (spec, survey, step) =>
+    planTasks(assess(spec, survey))
+      .filter((task) => task.step === step)
+      .map(({ work }) => work.reason);
+
+  test.each([
+    ["default", `drain it, restart it with kubelet ${NEXT}`],
+    ["offline", `restart it with kubelet ${NEXT}`],
+  ])("at the safety %s says what happens to a minion", (safety, reason) => {
+    expect(
+      reasons({ ...deployed, kubernetesVersion: NEXT, upgrade: { safety } }, converged, "upgrade-minions"),
+    ).toEqual([reason]);
+  });
+
+  test("puts a node back in service, without a second drain, if its upgrade stopped short of that", () => {
+    const nodes = structuredClone(converged.cluster.nodes);
+    nodes.get("prod-web-1").metadata.annotations[UPGRADING] = "schedulable";
+    expect(reasons(deployed, withCluster(converged, { nodes }), "upgrade-minions")).toEqual(["put it back in service"]);
+  });
+
+  test("keeps the routes to a minion that cannot be reached, and gives it no work", () => {
+    const failures = new Map([["prod-web-1", new KubeupError("unreachable", "no answer")]]);
+    const situation = assess(deployed, { ...converged, nodes: converged.nodes.slice(0, 3), failures });
+    expect(situation.absent).toEqual(["prod-web-1"]);
+    expect(planTasks(situation)).toEqual([]);
+  });
+
+  test.each([
+    ["a downgrade", "1.33.4", converged, "cannot go back"],
+    ["a skipped minor", "1.36.0", converged, "Deploy a release of 1.35 first"],
+    [
+      "a master that has yet to join",
+      NEXT,
+      withMachineReplaced(converged, "prod-master-2"),
+      "prod-master-2: it has yet to join",
+    ],
+    [
+      "a minion that would be left behind",
+      NEXT,
+      { ...converged, failures: new Map([["prod-web-1", undefined]]) },
+      "left on the old version",
+    ],
+  ])("is not made for %s", (_case, kubernetesVersion, survey, message) => {
+    expect(versionProblems({ ...deployed, kubernetesVersion }, survey)).toEqual([expect.stringContaining(message)]);
+  });
+});
+
+describe("the safety check", () => {
+  const pod = (name, kind, { uid = name, nodeName = "a", volumes = [], phase = "Running" } = {}) => ({
+    metadata: {
+      name,
+      namespace: "shop",
+      labels: { app: uid },
+      ownerReferences: kind ? [{ kind, uid, controller: true }] : [],
+    },
+    spec: { nodeName, volumes },
+    status: { phase },
+  });
+  const pair = (settings = {}) => [
+    pod("one", "ReplicaSet", { uid: "web", ...settings }),
+    pod("two", "ReplicaSet", { uid: "web", nodeName: "b" }),
+  ];
+  const budget = (disruptionsAllowed, selector) => ({
+    metadata: { name: "keep", namespace: "shop" },
+    spec: { selector },
+    status: { disruptionsAllowed },
+  });
+  const risks = (pods, budgets = []) =>
+    workloadRisks(new Set(["a"]), pods, budgets).map(({ text, isGrave }) => [text, isGrave]);
+
+  test.each([
+    [[pod("one", undefined)], "has no controller", true],
+    [[pod("one", "Job")], "belongs to a Job", false],
+    [[pod("one", "StatefulSet")], "is its controller's only replica", false],
+    [pair({ volumes: [{ emptyDir: {} }] }), "would lose its emptyDir data", false],
+    [pair({ volumes: [{ hostPath: {} }] }), "would leave its hostPath data behind", false],
+  ])("names pod and reason: %#", (pods, reason, isGrave) => {
+    expect(risks(pods)).toEqual([[expect.stringContaining(`pod shop/one on a ${reason}`), isGrave]]);
+  });
+
+  test("names replicas that share their node", () => {
+    expect(risks(["one", "two"].map((name) => pod(name, "ReplicaSet", { uid: "web" })))).toHaveLength(2);
+  });
+
+  test("passes spread replicas, a node's own pods and those that have ended", () => {
+    expect(
+      risks([...pair(), pod("agent", "DaemonSet"), pod("etcd", "Node"), pod("old", undefined, { phase: "Succeeded" })]),
+    ).toEqual([]);
+  });
+
+  test("holds only an exhausted budget that selects a pod against it", () => {
+    const selecting = { matchExpressions: [{ key: "app", operator: "In", values: ["web"] }] };
+    expect(risks(pair(), [budget(1, selecting), budget(0, { matchLabels: { app: "other" } })])).toEqual([]);
+    expect(risks(pair(), [budget(0, selecting)])).toEqual([[expect.stringContaining("disruption budget keep"), true]]);
+  });
+
+  test("warns of a small cluster, and blocks on a sick etcd", () => {
+    expect(clusterRisks(convergedSurvey(specOf(1, 1))).map(({ isGrave }) => isGrave)).toEqual([false, false]);
+    const sick = withFacts(convergedSurvey(specOf(3, 2)), "prod-master-2", { isEtcdHealthy: false });
+    expect(clusterRisks(sick)).toEqual([{ text: expect.stringContaining("etcd on prod-master-2"), isGrave: true }]);
+  });
+
+  test.each([
+    ["default", [true, false, false]],
+    ["strict", [true, true, false]],
+    ["offline", [false, false, false]],
+  ])("at %s, decides on a grave risk, a user's and an add-on's", (safety, expected) => {
+    const all = [
+      { isGrave: true },
+      { isGrave: false, namespace: "shop" },
+      { isGrave: false, namespace: "kube-system" },
+    ];
+    expect(all.map((risk) => blocks(risk, safety))).toEqual(expected);
+  });
+});
+
+test.each([
+  ["a healthy one of three", 3, [], undefined],
+  ["the dead one of three", 3, [1], undefined],
+  ["one of two dead among five", 5, [1, 2], undefined],
+  ["a healthy one while another is dead", 3, [2], "etcd is down on prod-master-2"],
+  ["one of two dead among three", 3, [1, 2], "etcd is down on prod-master-2"],
+  ["the only one", 1, [], "the last master"],
+])("etcd's answer to removing %s", (_case, count, dead, refusal) => {
+  const { nodes, cluster } = dead.reduce(
+    (survey, number) => withFacts(survey, `prod-master-${number}`, { isEtcdHealthy: false }),
+    convergedSurvey(specOf(count, 0)),
+  );
+  expect(removalProblem("prod-master-1", cluster.etcdMembers, nodes)).toEqual(
+    refusal && expect.stringContaining(refusal),
+  );
+});
