@@ -4,11 +4,13 @@ import type { PlannedNode, Situation } from "../situation";
 import { type ManagedFile, unitFile } from "./managed-file";
 
 const CONFIG = "/etc/haproxy/kubeup.cfg";
-const CHECK = "check check-ssl verify none inter 2s downinter 1s rise 1 fall 3 on-marked-down shutdown-sessions";
+const CHECK = "check check-ssl verify none inter 2s downinter 1s rise 1 fall 3";
 
 /** Each node's own way to the API servers. */
 export function balancerFiles(node: PlannedNode, { masters }: Situation): ManagedFile[] {
   const lastResort = node.isMaster ? node : masters[0];
+  // Cutting off the clients of a slow server helps only if there is another to turn to.
+  const check = masters.length > 1 ? `${CHECK} on-marked-down shutdown-sessions` : CHECK;
   const lines = [
     "global",
     "  user haproxy",
@@ -23,7 +25,7 @@ export function balancerFiles(node: PlannedNode, { masters }: Situation): Manage
     "  timeout server 4h",
     "  option redispatch 1",
     "  option httpchk GET /readyz",
-    ...masters.map(({ name, address }) => `  server ${name} ${address}:${API_PORT} ${CHECK}`),
+    ...masters.map(({ name, address }) => `  server ${name} ${address}:${API_PORT} ${check}`),
     // While no server is ready, one that answers some requests is better than none.
     `  server last_resort ${lastResort?.address}:${API_PORT} backup`,
   ];

@@ -1,0 +1,12 @@
+import { balancerFiles } from "../../../lib/engine/config/balancer";
+import { assess } from "../../../lib/engine/situation";
+import { blankSurvey, specOf } from "../surveys";
+
+test.each([
+  [1, false],
+  [3, true],
+])("with %i masters, cutting off the clients of a server that fails its checks is %s", (masters, isCutOff) => {
+  const spec = specOf(masters, 1);
+  const situation = assess(spec, blankSurvey(spec));
+  expect(balancerFiles(situation.lead, situation)[0].content.includes("shutdown-sessions")).toBe(isCutOff);
+});
