@@ -10,7 +10,9 @@ export class ZoneSpread {
   place({ role, machineNames }: PoolRequest, zones: readonly string[]): Map<string, string> {
     const first = role === "master" ? this.masters : 0;
     if (role === "master") this.masters += machineNames.length;
-    return new Map(machineNames.map((name, index) => [name, zones[(first + index) % zones.length] ?? ""]));
+    // By number and not by place in the list, from which a machine may have been taken.
+    const turn = (name: string): number => first + Number(name.slice(name.lastIndexOf("-") + 1)) - 1;
+    return new Map(machineNames.map((name) => [name, zones[turn(name) % zones.length] ?? ""]));
   }
 }
 
