@@ -10,6 +10,13 @@ const CLOUD_TAINT = "node.cloudprovider.kubernetes.io/uninitialized";
 
 const configMap = (name, data = {}) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name }, data });
 
+const SLEEPER = { name: "sleeper", image: SMOKE_IMAGE, command: ["/bin/busybox", "sleep", "inf"] };
+
+function create(file, items) {
+  project.write(file, JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+  return project.kubectl("create", `--filename=${file}`);
+}
+
 function define(declarations = "") {
   return project.define(`
     const cluster = new Cluster(stack, "apps", { kubernetesVersion: "${VERSION}" });
@@ -125,5 +132,171 @@ describe("charts and manifests", () => {
     expect(await project.kubectl("get", "crds,deployments,secrets", "--namespace=shop", "--output=name")).toBe("");
     expect((await project.get("configmap", "one", "--namespace=shop")).metadata.uid).toBe(uid);
     expect(await project.plannedSteps()).toEqual([]);
+  });
+});
+
+describe("a cloud config", () => {
+  const NODES = ["master-1", "web-1"];
+  const OWN_FILE = "[Global]\r\nname = e\u0301 ${x}";
+  const reader = {
+    apiVersion: "apps/v1",
+    kind: "DaemonSet",
+    metadata: { name: "gce-cloud-controller-manager" },
+    spec: {
+      selector: { matchLabels: { app: "reader" } },
+      template: {
+        metadata: { labels: { app: "reader" } },
+        spec: {
+          nodeSelector: { "node-role.kubernetes.io/control-plane": "" },
+          tolerations: [{ operator: "Exists" }],
+          terminationGracePeriodSeconds: 0,
+          containers: [{ ...SLEEPER, volumeMounts: [{ name: "config", mountPath: "/config" }] }],
+          volumes: [{ name: "config", hostPath: { path: "/etc/gce.conf", type: "File" } }],
+        },
+      },
+    },
+  };
+
+  function configs(version) {
+    return `
+      const tokenBody = SecretReference.fromEnvironment("TOKEN_BODY", { version: "${version}" });
+      new CloudConfig(stack, "gce", { cluster, gce: { tokenUrl: "https://tokens.invalid", tokenBody } });
+      new CloudConfig(stack, "own", { cluster, source: "own.conf" });
+      new Manifest(stack, "reader", { cluster, namespace: "kube-system", objects: [${JSON.stringify(reader)}] });`;
+  }
+
+  const inKubeSystem = (...args) => project.kubectl("--namespace=kube-system", ...args);
+  const readerSees = () =>
+    inKubeSystem("exec", `daemonset/${reader.metadata.name}`, "--", "/bin/busybox", "cat", "/config");
+  const modesOn = (node) =>
+    project.onNode(node, "find /etc/gce.conf /etc/cloud.conf -printf '%m %u,' 2>/dev/null || true");
+  const outputs: string[] = [];
+
+  it("stops the deploy while its secret is missing, before any file is written", async () => {
+    project.write("own.conf", OWN_FILE);
+    expect((await define(configs(1)).apply()).text).toContain("TOKEN_BODY is empty or not set");
+    expect(await modesOn("master-1")).toBe("");
+  });
+
+  it("is written byte for byte on the masters, for root alone", async () => {
+    Object.assign(project.env, { TOKEN_BODY: '{"key": "hunter-one"}', KUBEUP_VERBOSE: "1" });
+    outputs.push(succeeded(await project.apply()).text);
+    expect(await readerSees()).toBe(
+      '[global]\ntoken-body = "{\\"key\\": \\"hunter-one\\"}"\ntoken-url = "https://tokens.invalid"',
+    );
+    expect(await project.onNode("master-1", "base64 /etc/cloud.conf")).toBe(Buffer.from(OWN_FILE).toString("base64"));
+    expect(await Promise.all(NODES.map(modesOn))).toEqual(["600 root,600 root,", ""]);
+  });
+
+  it("restarts its reader, and nothing else, when the secret has a new version", async () => {
+    const before = await project.whatRuns(NODES);
+    project.env.TOKEN_BODY = "hunter-two";
+    outputs.push(succeeded(await define(configs(2)).apply()).text);
+    expect(await readerSees()).toContain("hunter-two");
+    expect(await project.whatRuns(NODES)).toEqual(before);
+    expect(await project.plannedSteps()).toEqual([]);
+  });
+
+  it("restarts its reader in the next run, if a run ends between the two", async () => {
+    const policy = { apiVersion: "admissionregistration.k8s.io/v1", metadata: { name: "keep-pods" } };
+    const rule = { apiGroups: [""], apiVersions: ["v1"], operations: ["DELETE"], resources: ["pods"] };
+    const items = [
+      {
+        ...policy,
+        kind: "ValidatingAdmissionPolicy",
+        spec: { matchConstraints: { resourceRules: [rule] }, validations: [{ expression: "false" }] },
+      },
+      {
+        ...policy,
+        kind: "ValidatingAdmissionPolicyBinding",
+        spec: { policyName: "keep-pods", validationActions: ["Deny"] },
+      },
+    ];
+    const tryToDelete = () => inKubeSystem("delete", "pods", "--selector=app=reader", "--dry-run=server");
+    await create("keep-pods.json", items);
+    await eventually(30, () => expect(tryToDelete()).rejects.toThrow("keep-pods"));
+    project.env.TOKEN_BODY = "hunter-three";
+    outputs.push((await project.kubeup("apply", "--skip-smoke")).text);
+    expect(await project.onNode("master-1", "cat /etc/gce.conf")).toContain("hunter-three");
+    expect(await readerSees()).toContain("hunter-two");
+
+    await project.kubectl("delete", "--filename=keep-pods.json");
+    await eventually(30, tryToDelete);
+    outputs.push(succeeded(await project.kubeup("apply", "--skip-smoke")).text);
+    expect(await readerSees()).toContain("hunter-three");
+  });
+
+  it("leaves its secret in no output, state or log", () => {
+    const texts = [...outputs, project.stateText(), ...project.filesIn("cdktf.out"), ...project.filesIn(".kubeup")];
+    expect(texts.filter((text) => text.includes("hunter-"))).toEqual([]);
+  });
+
+  it("goes with its code", async () => {
+    succeeded(await define().apply());
+    expect(await modesOn("master-1")).toBe("");
+  });
+});
+
+describe("a destroy", () => {
+  const FINALIZER = "service.kubernetes.io/load-balancer-cleanup";
+  const service = (name, finalizers: string[] = []) => ({
+    apiVersion: "v1",
+    kind: "Service",
+    metadata: { name, finalizers },
+    spec: { type: "LoadBalancer", ports: [{ port: 80 }] },
+  });
+
+  function boundVolume(name, persistentVolumeReclaimPolicy) {
+    const [accessModes, size] = [["ReadWriteOnce"], { storage: "1Gi" }];
+    const metadata = { name, annotations: { "pv.kubernetes.io/provisioned-by": "disks.example.com" } };
+    const csi = { driver: "disks.example.com", volumeHandle: `vol-${name}` };
+    return [
+      {
+        apiVersion: "v1",
+        kind: "PersistentVolume",
+        metadata,
+        spec: { accessModes, capacity: size, csi, persistentVolumeReclaimPolicy },
+      },
+      {
+        apiVersion: "v1",
+        kind: "PersistentVolumeClaim",
+        metadata: { name },
+        spec: { accessModes, resources: { requests: size }, volumeName: name },
+      },
+    ];
+  }
+
+  it("waits until the load balancers and disks are released, and names the disks that it leaves", async () => {
+    const volumes = [{ name: "data", persistentVolumeClaim: { claimName: "cache" } }];
+    const user = {
+      apiVersion: "v1",
+      kind: "Pod",
+      metadata: { name: "user" },
+      spec: { containers: [SLEEPER], volumes, terminationGracePeriodSeconds: 0 },
+    };
+    await create("holdings.json", [
+      service("front", [FINALIZER]),
+      ...boundVolume("cache", "Delete"),
+      ...boundVolume("orders", "Retain"),
+      user,
+    ]);
+    await eventually(60, async () => expect((await project.get("pod", "user")).spec.nodeName).toBeDefined());
+
+    const destroy = project.apply("-destroy");
+    await eventually(120, async () => expect((await project.get("pv", "cache")).status.phase).toBe("Released"));
+    const front = await project.get("service", "front");
+    const orders = await project.get("pvc", "orders");
+    const latecomer = await create("late.json", [service("late")]).catch(String);
+    // What the disk driver and the cloud controller would do.
+    await project.kubectl("delete", "pv", "cache");
+    await project.kubectl("patch", "service", "front", "--type=merge", '--patch={"metadata":{"finalizers":null}}');
+
+    expect(succeeded(await destroy).text).toMatch(
+      /Left 1 retained disk.*vol-orders \(volume orders, claim default\/orders\)/,
+    );
+    expect(front.metadata.deletionTimestamp).toBeDefined();
+    expect(orders.metadata.deletionTimestamp).toBeUndefined();
+    expect(latecomer).toContain("This cluster is being destroyed");
+    expect(project.state().clusters()).toEqual([]);
   });
 });

@@ -7,7 +7,6 @@ const TEXT = 'e\u0301 \u212b ${a} %{b} "\\"\r\n';
 
 test("text and tokens reach the engine through Terraform byte for byte", async () => {
   const project = new Project(`
-    const { CloudConfig } = require("cdktf-kubeup");
     const cluster = new Cluster(stack, "demo", { provider: new ProviderSelector(stack, "provider", { name: "mock" }), kubernetesVersion: "1.34.3" });
     new Master(stack, "master", { cluster });
     const value = new cdktf.TerraformVariable(stack, "value", { default: 'a"b' }).stringValue;

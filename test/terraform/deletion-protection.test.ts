@@ -66,7 +66,7 @@ describe("a protected cluster", () => {
 });
 
 describe("a cluster on a cloud whose first deploy failed, with masters that cannot be reached", () => {
-  const more = 'new (require("cdktf-kubeup").CloudConfig)(stack, "config", { cluster, content: "" });';
+  const more = 'new CloudConfig(stack, "config", { cluster, content: "" });';
   const halfMade = (isProtected: boolean) => demo(isProtected, { machines: "created", more });
 
   beforeAll(async () => {
