@@ -44,7 +44,7 @@ export function parseManifest(text: string): Parsed {
     .map((error) => error.message.replace(/:?\n[^]*/, "."));
   if (errors.length > 0) return { objects: [], problems: errors };
   try {
-    return checkedObjects(documents.map((document): unknown => document.toJS()).filter((value) => value !== null));
+    return checkedObjects(documents.map((document) => document.toJS() as unknown).filter((value) => value !== null));
   } catch (error) {
     return { objects: [], problems: [(error as Error).message] };
   }
