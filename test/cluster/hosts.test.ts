@@ -115,7 +115,7 @@ describe("a cluster on a team's own hosts, as a sudo user through a jump host", 
   it("resets a host that leaves, and goes on as a cluster of one machine", async () => {
     expect(succeeded(await define([A]).apply()).text).toContain("a pod reached a pod on 1 node");
     expect(await hosts.run("b", CONTENTS)).toBe(before[1]);
-    expect(await hosts.run("a", "grep kubeup /etc/hosts")).toBe(`${A.address} ${A.name} # kubeup`);
+    expect(await hosts.run("a", "grep '# kubeup' /etc/hosts")).toBe(`${A.address} ${A.name} # kubeup`);
   });
 
   it("resets Kubernetes on a destroy from a fresh checkout, and leaves all else", async () => {
