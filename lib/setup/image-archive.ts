@@ -15,6 +15,8 @@ export interface ImageRecipe {
   readonly name: string;
   /** Each program's path in the image, and the file that it is copied from. */
   readonly programs: Readonly<Record<string, string>>;
+  /** The same for data. */
+  readonly files?: Readonly<Record<string, string>>;
   readonly entrypoint?: readonly string[];
 }
 
@@ -28,6 +30,7 @@ async function fillRoot(root: string, recipe: ImageRecipe, debianRoot: string): 
   const copy = (source: string, path: string): void => cpSync(realpathSync(source), join(root, path));
   // conda-forge's Go programs ask for the loader even where they use no library.
   copy(join(debianRoot, LIBRARIES, basename(LOADER)), LOADER);
+  for (const [path, source] of Object.entries(recipe.files ?? {})) copy(source, path);
   for (const [path, source] of Object.entries(recipe.programs)) {
     copy(source, path);
     const { stdout } = await attempt(...loaderCommand(debianRoot, ["--list", source]));

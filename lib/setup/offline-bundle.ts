@@ -11,9 +11,9 @@ import { bootstrapDebian } from "./debian";
 import { ARCHITECTURE, type ImageRecipe, loaderCommand, writeImageArchive } from "./image-archive";
 
 /** Raised when a bundle gains something, so that no cache serves an older one. */
-const RECIPE = 1;
+const RECIPE = 2;
 
-const DEBIAN_PACKAGES = "containerd,runc,containernetworking-plugins,etcd-server,busybox-static,nftables";
+const DEBIAN_PACKAGES = "containerd,runc,containernetworking-plugins,etcd-server,busybox-static,nftables,netbase";
 
 /** Where the two sets of packages are unpacked. */
 interface Sources {
@@ -80,7 +80,11 @@ function imageRecipes({ debian, conda }: Sources, versions: Versions): (ImageRec
     },
   ];
   const forAll: ImageRecipe[] = [
-    component("kube-proxy", { "/usr/sbin/nft": join(debian, "usr/sbin/nft") }),
+    {
+      ...component("kube-proxy", { "/usr/sbin/nft": join(debian, "usr/sbin/nft") }),
+      // Without it nft lists "tcp" as 6, and kube-proxy deletes every Service's rule as one that it does not know.
+      files: { "/etc/protocols": join(debian, "etc/protocols") },
+    },
     {
       name: `${IMAGE_REGISTRY}/coredns/coredns:v${versions.corednsVersion}`,
       programs: { "/coredns": join(conda, "bin/coredns") },
@@ -124,7 +128,7 @@ export function ensureOfflineBundle(kubernetesVersion: string, say: (line: strin
     say(
       `Making the bundle for Kubernetes ${kubernetesVersion} from Debian's and conda-forge's packages. This happens once.`,
     );
-    const debian = await cachedDirectory(`debian-programs-${ARCHITECTURE}`, (root) =>
+    const debian = await cachedDirectory(`debian-programs-${ARCHITECTURE}-${RECIPE}`, (root) =>
       bootstrapDebian(root, ["--variant=extract", `--include=${DEBIAN_PACKAGES}`], say),
     );
     const packages = ["server", "node", "client"].map((part) => `kubernetes-${part}==${kubernetesVersion}`);
