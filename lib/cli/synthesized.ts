@@ -13,13 +13,21 @@ export interface SynthesizedStack {
   readonly terraformProviders: readonly string[];
   /** The container engines that its clusters ask for by name. */
   readonly engines: readonly string[];
+  /** Each cluster's `upgrade.drainTimeoutSeconds`, unless it is a token. */
+  readonly drainSeconds: Readonly<Record<string, number | undefined>>;
+}
+
+interface PieceInput {
+  readonly name?: string;
+  readonly settings?: { readonly engine?: string };
+  readonly upgrade?: { readonly drainTimeoutSeconds?: number | string };
 }
 
 interface StackDocument {
   readonly locals?: Readonly<Record<string, unknown>>;
   readonly terraform?: { readonly required_providers?: object };
   readonly resource?: {
-    readonly terraform_data?: Readonly<Record<string, { input?: { settings?: { engine?: string } } }>>;
+    readonly terraform_data?: Readonly<Record<string, { input?: PieceInput }>>;
   };
 }
 
@@ -47,6 +55,11 @@ export function readStack(directory: string): Omit<SynthesizedStack, "name"> {
     outlines: pieces(locals, "outline") as Outline[],
     terraformProviders: Object.keys(terraform?.required_providers ?? {}),
     engines: pieces(resource?.terraform_data, "network").flatMap(({ input }) => input?.settings?.engine ?? []),
+    drainSeconds: Object.fromEntries(
+      pieces(resource?.terraform_data, "spec").flatMap(({ input: { name = "", upgrade } = {} }) =>
+        typeof upgrade?.drainTimeoutSeconds === "string" ? [] : [[name, upgrade?.drainTimeoutSeconds]],
+      ),
+    ),
   };
 }
 

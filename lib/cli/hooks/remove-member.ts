@@ -35,6 +35,10 @@ export async function removeMember(member: Member): Promise<void> {
   if (machines === "simulated" || (withCluster && machines !== "existing")) return;
 
   const [{ checkedSpec }, operations] = await Promise.all([import("../../spec/rules.js"), import("../operations.js")]);
-  const target: Target = { spec: checkedSpec(document, "The spec in the state"), hostKeys: state.hostKeys(cluster) };
+  const spec = checkedSpec(document, "The spec in the state");
+  // Whoever raises the limit after a drain has run out means it for this deploy.
+  const { drainSeconds } = readStack(process.cwd());
+  const upgrade = cluster in drainSeconds ? { drainTimeoutSeconds: drainSeconds[cluster] } : spec.upgrade;
+  const target: Target = { spec: { ...spec, upgrade }, hostKeys: state.hostKeys(cluster) };
   await (withCluster ? operations.resetMachine(target, node) : operations.removeMember(target, node));
 }
