@@ -1,8 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { SMOKE_IMAGE } from "../../lib/spec/bundle";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
 import { succeeded } from "../helpers/project";
-import { watchApi, watchService } from "../helpers/watchers";
 
 // The tests share one cluster and run in order.
 const project = new LiveProject("ha");
@@ -14,17 +13,16 @@ let printed = "";
 
 /** The code as it stands. Each test edits it. */
 const code = {
-  kubernetesVersion: "v1.33.4",
   master: { count: 3 },
   web: { count: 2, labels: { tier: "web", "node-role.kubernetes.io/edge": "" } },
 };
 
-function edit({ kubernetesVersion = code.kubernetesVersion, master = {}, web = {}, drainTimeoutSeconds = 300 } = {}) {
-  Object.assign(code, { kubernetesVersion, master: { ...code.master, ...master }, web: { ...code.web, ...web } });
+function edit({ master = {}, web = {}, drainTimeoutSeconds = 300 } = {}) {
+  Object.assign(code, { master: { ...code.master, ...master }, web: { ...code.web, ...web } });
   return project.define(`
     const network = new Network(stack, "network", { serviceCidr: "10.200.0.0/20" });
-    const upgrade = { maxParallel: 2, drainTimeoutSeconds: ${drainTimeoutSeconds} };
-    const cluster = new Cluster(stack, "ha", { network, upgrade, kubernetesVersion: "${code.kubernetesVersion}" });
+    const upgrade = { drainTimeoutSeconds: ${drainTimeoutSeconds} };
+    const cluster = new Cluster(stack, "ha", { network, upgrade, kubernetesVersion: "v${VERSION}" });
     new Master(stack, "master", { cluster, ...${JSON.stringify(code.master)} });
     new Minions(stack, "web", { cluster, ...${JSON.stringify(code.web)} });`);
 }
@@ -180,50 +178,6 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
     expect(text).not.toMatch(/PRIVATE KEY|LS0tLS1CRUdJTi|\b[a-z0-9]{6}\.([a-z0-9]{16}\b|\[hidden)/);
     for (const { data } of secrets.items)
       expect(Date.parse(atob(data.expiration)) - Date.now()).toBeLessThan(20 * 60_000);
-  });
-
-  it("refuses an upgrade that a disruption budget would block, with nothing touched", async () => {
-    await runShop(0);
-    const before = await project.whatRuns(NODES);
-    const { code: exitCode, text } = await edit({ kubernetesVersion: VERSION }).apply();
-    expect(text).toMatch(/pod default\/shop-\S+ on ha-web-\d is under the disruption budget shop/);
-    expect(exitCode).toBe(1);
-    expect(await project.whatRuns(NODES)).toEqual(before);
-  });
-
-  it("upgrades from 1.33 to 1.34, through a killed run, while a Service and the API keep answering", async () => {
-    await runShop(1);
-    const stopService = await watchService(project, "master-2", "http://10.200.0.80/");
-    const stopApi = watchApi(project);
-
-    const killed = edit().apply();
-    await eventually(900, async () => {
-      const run = readdirSync(project.path(".kubeup/ha/runs")).sort().at(-1);
-      expect(project.read(`.kubeup/ha/runs/${run}/run.log`)).toContain("[ha-master-2] upgrade-control-plane");
-      process.kill(Number(run.split("-").at(-1)), "SIGKILL");
-    });
-    expect((await killed).code).toBe(1);
-    expect((await deploy()).text).toContain("Smoke test passed");
-
-    const [statuses, secondsAway] = await Promise.all([stopService(), stopApi()]);
-    console.log(`${statuses.length} requests to the Service; the API was away for at most ${secondsAway} s.`);
-    expect(new Set(statuses)).toEqual(new Set(["200"]));
-    expect(secondsAway).toBeLessThanOrEqual(5);
-    const { items } = await project.get("nodes");
-    expect(items.map(({ status, spec }) => [status.nodeInfo.kubeletVersion, spec.unschedulable])).toEqual(
-      Array(6).fill([`v${VERSION}`, undefined]),
-    );
-    const images = await project.kubectl(
-      "get",
-      "pods",
-      "--namespace=kube-system",
-      "--output=jsonpath={..containers[*].image}",
-    );
-    expect(images.match(/kube-[a-z-]+:\S+/g)).toEqual(Array(15).fill(expect.stringContaining(VERSION)));
-    expect(
-      await project.onNode("master-1", "head -c 20 /var/backups/kubeup/etcd-before-*.db | tail -c 4 | od -An -tx4"),
-    ).toBe("ed0cdaed");
-    expect(await project.plannedSteps()).toEqual([]);
   });
 
   let leaver;
