@@ -10,7 +10,7 @@ const SECONDS = 300;
 const TAINT = "node.cloudprovider.kubernetes.io/uninitialized";
 
 const isWaiting = (object: NodeObject | undefined): boolean =>
-  object?.spec.taints?.some(({ key }) => key === TAINT) ?? true;
+  !object || (object.spec.taints ?? []).some(({ key }) => key === TAINT);
 
 export const applyCloudController = applyReleases("cloud-controller", "Install the cloud controller", [removeReleases]);
 

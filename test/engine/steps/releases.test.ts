@@ -58,6 +58,13 @@ test.each([
   expect(files.filter(({ content }) => content.includes("cloud-provider"))).toHaveLength(count);
 });
 
+test("a node with no taint at all is not waited for", () => {
+  const spec = specWith({ a: chart({ stage: "cloud-controller" }) });
+  const survey = convergedSurvey(spec);
+  for (const object of survey.cluster.nodes.values()) delete object.spec.taints;
+  expect(planTasks(assess(spec, survey)).map(({ step }) => step)).not.toContain("await-cloud");
+});
+
 test("releases are applied after their dependencies, and removed before them", () => {
   const releases = { a: chart({ dependsOn: ["z"] }), z: chart() };
   expect(between({}, releases)).toEqual(["apply-workloads z (new)", "apply-workloads a (new)"]);
