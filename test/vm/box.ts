@@ -2,7 +2,7 @@ import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cachedDirectory } from "../../lib/setup/cache";
 import { bootstrapDebian } from "../../lib/setup/debian";
-import { inScratchDirectory } from "../../lib/setup/scratch";
+import { inScratchDirectory } from "../../lib/support/scratch";
 import { sha256OfFile } from "../../lib/support/digest";
 import { run } from "../../lib/support/process";
 
