@@ -1,5 +1,6 @@
 import { isToken } from "../../terraform/text";
 import type { PoolRequest } from "../provider";
+import type { Architecture } from "./options";
 
 export interface MachineType {
   readonly name: string;
@@ -30,4 +31,20 @@ export function machineTypeProblems(cloud: string, types: readonly MachineType[]
   if (smallestType(types, shape) !== undefined) return [];
   const { cpus = DEFAULT_SHAPE.cpus, memoryMiB = DEFAULT_SHAPE.memoryMiB } = shape;
   return [`no general-purpose machine type has ${cpus} cpus and ${memoryMiB} MiB. ${fix}`];
+}
+
+interface Hardware {
+  readonly architecture: Architecture;
+  readonly machineType?: string;
+  readonly image?: string;
+}
+
+/** A pool's own choices over the provider's. `machineType` is absent if none is named and none is large enough. */
+export function poolHardware(own: Hardware, provider: Hardware, types: readonly MachineType[], shape: Shape): Hardware {
+  const { architecture } = own;
+  // An image and a type fit one architecture, and a pool's own size counts for more than the provider's type.
+  const inherited = architecture === provider.architecture ? provider : undefined;
+  const isSized = shape.cpus !== undefined || shape.memoryMiB !== undefined;
+  const named = own.machineType ?? (isSized ? undefined : inherited?.machineType);
+  return { architecture, machineType: named ?? smallestType(types, shape), image: own.image ?? inherited?.image };
 }

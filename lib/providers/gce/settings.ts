@@ -1,4 +1,4 @@
-import { smallestType } from "../cloud/machine-types";
+import { poolHardware } from "../cloud/machine-types";
 import type { Architecture } from "../cloud/options";
 import type { PoolRequest } from "../provider";
 import { architectureOf, MACHINE_TYPES } from "./machine-types";
@@ -43,19 +43,12 @@ export function settingsOf(options: GceOptions): Settings {
   };
 }
 
-/** `machineType` is absent if none is named and none is large enough. */
 export function machineSettingsOf(provider: Settings, pool: PoolRequest): MachineSettings {
   const own = pool.gce ?? {};
   const architecture = architectureIn(own) ?? provider.architecture;
-  // An image and a type fit one architecture, and a pool's own size counts for more than the provider's type.
-  const inherited = architecture === provider.architecture ? provider : undefined;
-  const isSized = pool.cpus !== undefined || pool.memoryMiB !== undefined;
-  const named = own.machineType ?? (isSized ? undefined : inherited?.machineType);
   return {
     zones: own.zones,
-    architecture,
-    machineType: named ?? smallestType(MACHINE_TYPES[architecture] ?? [], pool),
-    image: own.image ?? inherited?.image,
+    ...poolHardware({ ...own, architecture }, provider, MACHINE_TYPES[architecture] ?? [], pool),
     diskType: own.diskType ?? provider.diskType,
     diskSizeGiB: pool.diskSizeGiB,
     kmsKeyId: own.kmsKeyId ?? provider.kmsKeyId,
