@@ -17,7 +17,7 @@ export { Minions, type MinionsProps } from "./constructs/minions";
 export { type ClusterDns, Network, type NetworkProps } from "./constructs/network";
 export type { Pool, PoolProps, Taint } from "./constructs/pool";
 export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
-export type { UpgradeOptions, UpgradeSafety } from "./constructs/upgrade-options";
+export type { UpgradeOptions, UpgradeSafety } from "./constructs/settings/upgrade";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
 export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";
 export type { AwsBastionOptions, AwsMachineOptions, AwsOptions, AwsPoolOptions, AwsVpc } from "./providers/aws/options";

@@ -19,9 +19,9 @@ import { defaultCloudConfig } from "./cloud-config/files";
 import { Network } from "./network";
 import { checkAtSynth, plainValueProblems } from "./problems";
 import type { ProviderSelector } from "./provider-selector";
-import { upgradeOptionProblems, type UpgradeOptions } from "./upgrade-options";
+import { type ClusterSettings, settingsProblems, settingsSpec, type SettingsSpec } from "./settings/settings";
 
-export interface ClusterProps {
+export interface ClusterProps extends ClusterSettings {
   /** A full release, such as `1.34.3` or `v1.34.3`. Required, so that a library update never upgrades a cluster. */
   readonly kubernetesVersion: string;
 
@@ -51,12 +51,6 @@ export interface ClusterProps {
    * @default - the library's
    */
   readonly addons?: AddonOptions;
-
-  /**
-   * How a change of `kubernetesVersion` is rolled out.
-   * @default - one node at a time, each drained first
-   */
-  readonly upgrade?: UpgradeOptions;
 }
 
 /** A Kubernetes cluster. Give it machines with `Master` and `Minions`. */
@@ -82,7 +76,7 @@ export class Cluster extends Construct {
   /** @internal */
   _hasCloudConfig = false;
   private readonly uid: string;
-  private readonly upgrade?: UpgradeOptions;
+  private readonly settings: SettingsSpec;
 
   constructor(scope: Construct, id: string, props: ClusterProps) {
     super(scope, id);
@@ -91,7 +85,7 @@ export class Cluster extends Construct {
     this.name = isToken(name) ? id : name;
     this.network = props.network ?? new Network(this, "network", { provider: props.provider });
     this.kubernetesVersion = withoutLeadingV(String(props.kubernetesVersion));
-    this.upgrade = props.upgrade;
+    this.settings = settingsSpec(props, this);
 
     const isDuplicate = StackSupport.of(this).hasCluster(this.name);
     const hasTwoProviders = props.provider !== undefined && props.provider.provider !== this.network.provider;
@@ -105,7 +99,7 @@ export class Cluster extends Construct {
       ...(typeof (props.deletionProtection ?? false) === "boolean"
         ? []
         : ["deletionProtection cannot be a token or text, as Terraform reads it first. Give true or false."]),
-      ...upgradeOptionProblems(props.upgrade),
+      ...settingsProblems(props, this),
       ...clusterSizeProblems(this.masters().length, this._machines.size),
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
       ...this.sharedMachineNameProblems(),
@@ -161,7 +155,7 @@ export class Cluster extends Construct {
         fixedSettings: provider.fixedSettings,
       },
       kubernetesVersion: this.kubernetesVersion,
-      upgrade: this.upgrade,
+      ...this.settings,
       apiEndpoint:
         this.infrastructure.apiEndpoint ??
         `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,

@@ -7,6 +7,8 @@ export interface Node extends MachineSpec {
   readonly name: string;
   readonly roles: readonly Role[];
   readonly isMaster: boolean;
+  /** Whether an etcd member runs on it. */
+  readonly holdsEtcd: boolean;
   readonly labels: Readonly<Record<string, string>>;
   readonly taints: readonly TaintSpec[];
 }
@@ -27,6 +29,7 @@ function mergePools(name: string, machine: MachineSpec, pools: readonly [string,
     name,
     roles,
     isMaster,
+    holdsEtcd: isMaster,
     labels: {
       [`${OWN_PREFIX}pool`]: mainPool,
       ...(isMaster && { [CONTROL_PLANE]: "" }),

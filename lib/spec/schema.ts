@@ -1,21 +1,12 @@
 import { z } from "zod";
 import { bulleted, KubeupError } from "../support/errors";
-import { POD_NETWORKS, SAFETY_LEVELS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
-import { ENVIRONMENT_VARIABLE, NODE_PATH } from "./files";
-import { DNS_LABEL, NODE_NAME } from "./names";
+import { POD_NETWORKS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
+import { asset, name, nodeName, optional, secret, text } from "./fields";
+import { NODE_PATH } from "./files";
 import { STAGES } from "./releases";
+import { upgrade } from "./settings/upgrade";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
 
-/** Terraform writes an unset value as null. */
-function optional<T extends z.ZodType>(schema: T): z.ZodOptional<z.ZodType<z.output<T> | undefined>> {
-  return schema
-    .nullable()
-    .transform((value) => value ?? undefined)
-    .optional();
-}
-
-const name = z.string().regex(DNS_LABEL);
-const nodeName = z.string().regex(NODE_NAME);
 const identifier = z.string().regex(/^\w[\w.:/-]*$/);
 
 const sshTarget = z.strictObject({
@@ -63,9 +54,6 @@ const network = z.strictObject({
   manageEtcHosts: optional(z.boolean()),
 });
 
-/** A file or folder beside the stack's Terraform. */
-const asset = z.strictObject({ path: z.string(), sha256: z.string() });
-
 const values = z.record(z.string(), z.unknown());
 
 const chart = z.union([
@@ -93,18 +81,6 @@ const release = z
 
 const role = pool.shape.roles.element;
 
-/** Where the engine finds a secret. A new version changes the spec, and so runs the engine. */
-const secret = z.union([
-  z.strictObject({ environment: z.string().regex(ENVIRONMENT_VARIABLE), version: z.string() }),
-  z.strictObject({ file: z.string(), version: z.string() }),
-]);
-
-const text = z.union([
-  z.string(),
-  z.strictObject({ parts: z.array(z.union([z.string(), z.strictObject({ base64: z.base64() })])) }),
-  z.strictObject({ secret }),
-]);
-
 const setting = z.union([text, z.boolean(), z.array(text), z.null()]);
 
 /** By key, by section. */
@@ -116,12 +92,6 @@ const file = z.strictObject({
   content: z.union([z.strictObject({ text }), z.strictObject({ asset }), z.strictObject({ gcfg })]),
   /** Restarted on each node where the file changes. */
   reader: optional(z.strictObject({ daemonSet: nodeName, namespace: name })),
-});
-
-const upgrade = z.strictObject({
-  maxParallel: optional(z.int().positive()),
-  safety: optional(z.enum(SAFETY_LEVELS)),
-  drainTimeoutSeconds: optional(z.int().positive()),
 });
 
 const specSchema = z.strictObject({

@@ -93,6 +93,7 @@ export class LiveProject extends Project {
 
   /** For `afterAll`: removes the machines even when a test has left the cluster broken. */
   async cleanUp(): Promise<void> {
+    if (process.env.KUBEUP_TEST_KEEP) return console.log(`Kept the cluster of ${this.root}`);
     if (this.uid) succeeded(await this.terraform("destroy", "-auto-approve", "-input=false"));
     this.remove();
   }

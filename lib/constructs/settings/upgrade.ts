@@ -1,6 +1,7 @@
-import { SAFETY_LEVELS } from "../spec/constants";
-import { shown } from "../support/words";
-import { isToken } from "../terraform/text";
+import { SAFETY_LEVELS } from "../../spec/constants";
+import { shown } from "../../support/words";
+import { isToken } from "../../terraform/text";
+import type { Subject } from "./subject";
 
 /**
  * What stops an upgrade before it starts. `default`: a lost quorum, a disruption budget that allows no eviction, and a
@@ -26,7 +27,7 @@ export interface UpgradeOptions {
   readonly drainTimeoutSeconds?: number;
 }
 
-export function upgradeOptionProblems(options: UpgradeOptions = {}): string[] {
+function problems(options: UpgradeOptions): string[] {
   const { safety = "default" } = options;
   return [
     ...(["maxParallel", "drainTimeoutSeconds"] as const).flatMap((prop) => {
@@ -40,3 +41,5 @@ export function upgradeOptionProblems(options: UpgradeOptions = {}): string[] {
       : [`upgrade.safety ${shown(safety)} is not known. Use one of ${SAFETY_LEVELS.join(", ")}.`]),
   ];
 }
+
+export const upgrade: Subject<UpgradeOptions, "upgrade"> = { problems, spec: (options) => options };
