@@ -8,6 +8,13 @@ import type { Shell } from "./transport/shell";
 export interface Work {
   /** Why, or what, in the words that `kubeup plan` prints. */
   readonly reason: string;
+  /** Whether it evicts the node's pods. */
+  readonly drains?: boolean;
+  /**
+   * What it restarts, or may: units such as `kubelet.service`, and pods by their component's or controller's name. Not
+   * what starts for the first time, nor what only reloads.
+   */
+  readonly restarts?: readonly string[];
   /** Runs after this step's earlier tasks that say so too, and never beside them. */
   readonly inTurn?: boolean;
   /**

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { probeAndPlan } from "../../engine/converge";
 import { bundleFor } from "../operations";
 import { printResult } from "../output/output";
-import { tasksAsData, tasksAsText } from "../output/tasks";
+import { planAsText, tasksAsData } from "../output/tasks";
 import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 const HAS_CHANGES = 2;
@@ -15,7 +15,7 @@ export function addPlan(program: Command): void {
       const { tasks } = await onCluster(options, { verb: "plan" }, async (session) =>
         probeAndPlan(session, { bundle: await bundleFor(session), mayFound: options.found }, false),
       );
-      printResult(options, tasksAsData(tasks), tasksAsText(tasks) || "Nothing to do.");
+      printResult(options, tasksAsData(tasks), planAsText(tasks));
       if (options.detailedExitcode && tasks.length > 0) process.exitCode = HAS_CHANGES;
     });
 }

@@ -9,6 +9,9 @@ const COMPONENTS = {
   "kube-scheduler": { port: 10259, phase: ["control-plane", "scheduler"] },
 };
 
+/** A master's static pods, but for etcd. */
+export const CONTROL_PLANE = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const;
+
 export async function rewriteManifest(master: Shell, component: keyof typeof COMPONENTS): Promise<void> {
   const { port, phase } = COMPONENTS[component];
   const address = component === "kube-apiserver" ? master.node.address : "127.0.0.1";

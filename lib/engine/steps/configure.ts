@@ -11,6 +11,10 @@ function clause(verb: string, items: readonly string[]): string[] {
   return items.length === 0 ? [] : [`${verb} ${items.join(", ")}`];
 }
 
+function canReload(unit: Unit, files: readonly ManagedFile[]): boolean {
+  return files.some(({ path, content }) => path.endsWith(`/${unit}`) && content.includes("\nExecReload="));
+}
+
 export interface Configuration extends Work {
   readonly managed: readonly string[];
   readonly changed: readonly ManagedFile[];
@@ -49,8 +53,9 @@ export function planConfiguration(node: PlannedNode, situation: Situation): Conf
     ...clause("enable and start", stopped),
   ].join("; ");
   const readers = staleReaders(node, situation.files).map(pendingName);
+  const restarts = node.isNew ? [] : stale.filter((unit) => !canReload(unit, files));
   return reason
-    ? { reason, inTurn: node.isMaster && !node.isNew, managed, changed, obsolete, units, stale, readers }
+    ? { reason, inTurn: node.isMaster && !node.isNew, restarts, managed, changed, obsolete, units, stale, readers }
     : undefined;
 }
 

@@ -26,9 +26,9 @@ export const installDns = clusterStep({
     const recorded = cluster?.record.dns;
     if (spec.network.dns === "none") return recorded ? { reason: "remove CoreDNS", digest: "" } : undefined;
     const digest = sha256(JSON.stringify([spec.kubernetesVersion, membership.imageTags.coredns]));
-    return recorded === digest && cluster?.workloads.includes("Deployment/coredns")
-      ? undefined
-      : { reason: "install CoreDNS", digest };
+    const exists = cluster?.workloads.includes("Deployment/coredns");
+    if (exists && recorded === digest) return undefined;
+    return { reason: "install CoreDNS", restarts: exists ? ["coredns"] : [], digest };
   },
   async run({ digest }, { shell, kubectl, situation }) {
     const { dns, podNetwork } = situation.spec.network;

@@ -17,7 +17,8 @@ export const installKubeProxy = clusterStep({
     const digest = sha256(JSON.stringify([spec.kubernetesVersion, kubeProxyConfiguration(situation)]));
     const exists = cluster?.workloads.includes("DaemonSet/kube-proxy") ?? false;
     if (exists && cluster?.record["kube-proxy"] === digest) return undefined;
-    return { reason: exists ? "its version or settings changed" : "it is not there", exists, digest };
+    const restarts = exists ? ["kube-proxy"] : [];
+    return { reason: exists ? "its version or settings changed" : "it is not there", restarts, exists, digest };
   },
   async run({ exists, digest }, { shell, kubectl, situation }) {
     await shell.run("steps/install-kube-proxy", {

@@ -1,3 +1,4 @@
+import { UNITS } from "../layout";
 import { nodeStep } from "../step";
 
 export const registerAgain = nodeStep({
@@ -5,7 +6,9 @@ export const registerAgain = nodeStep({
   title: "Register the nodes again",
   needsApi: true,
   plan: (node, { cluster }) =>
-    node.isNew || cluster?.nodes.has(node.name) ? undefined : { reason: "its Node was deleted" },
+    node.isNew || cluster?.nodes.has(node.name)
+      ? undefined
+      : { reason: "its Node was deleted", restarts: [UNITS.kubelet] },
   async run(_work, { shell }) {
     await shell.run("steps/register-again");
   },

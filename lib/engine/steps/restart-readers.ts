@@ -40,7 +40,8 @@ export const restartReaders = nodeStep({
   plan(node, { files }) {
     const readers = staleReaders(node, files);
     if (readers.length === 0) return undefined;
-    return { reason: readers.map(({ daemonSet }) => daemonSet).join(", "), inTurn: node.isMaster, readers };
+    const restarts = readers.map(({ daemonSet }) => daemonSet);
+    return { reason: restarts.join(", "), inTurn: node.isMaster, restarts, readers };
   },
   async run({ readers }, { node, shell, kubectl }) {
     for (const reader of readers) {

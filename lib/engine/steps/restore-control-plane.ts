@@ -1,4 +1,4 @@
-import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { awaitHealthy, CONTROL_PLANE, rewriteManifest } from "../cluster/control-plane";
 import { apiNames, KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
 import { isInPlace } from "../config/managed-file";
 import { nodeStep } from "../step";
@@ -17,11 +17,13 @@ export const restoreControlPlane = nodeStep({
     if (altered.length === 0) return undefined;
     // With the API down there is no quorum to protect, and the masters may need each other to regain it.
     const inTurn = situation.state === "running";
-    return {
-      reason: `changed: ${altered.join(", ")}`,
-      inTurn,
-      etcd: altered.some((path) => path.endsWith("/etcd.yaml")),
-    };
+    const isAltered = (component: string): boolean => altered.some((path) => path.endsWith(`/${component}.yaml`));
+    const etcd = isAltered("etcd");
+    const restarts = [
+      ...(etcd ? ["etcd"] : []),
+      ...CONTROL_PLANE.filter((component) => altered.includes(KUBEADM_CONFIG) || isAltered(component)),
+    ];
+    return { reason: `changed: ${altered.join(", ")}`, inTurn, restarts, etcd };
   },
   async run({ etcd }, { shell, situation }) {
     await shell.run("steps/restore-control-plane", {
@@ -30,8 +32,7 @@ export const restoreControlPlane = nodeStep({
       API_NAMES: apiNames(situation),
     });
     if (etcd) await rewriteManifest(shell, "etcd");
-    for (const component of ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const)
-      await rewriteManifest(shell, component);
+    for (const component of CONTROL_PLANE) await rewriteManifest(shell, component);
     await awaitHealthy(shell);
     await shell.run("steps/restore-control-plane", { ACTION: "finish", CONFIG: KUBEADM_CONFIG });
   },

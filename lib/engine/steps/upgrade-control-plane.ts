@@ -1,4 +1,4 @@
-import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { awaitHealthy, CONTROL_PLANE, rewriteManifest } from "../cluster/control-plane";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { membershipMark, type PlannedNode, type Situation } from "../situation";
 import { nodeStep } from "../step";
@@ -36,7 +36,9 @@ export const upgradeEtcd = nodeStep({
   after: [snapshotEtcd],
   needsApi: true,
   plan: (node, situation) =>
-    isDue(node, situation) ? { reason: "restart it, if the release brings another etcd", inTurn: true } : undefined,
+    isDue(node, situation)
+      ? { reason: "restart it, if the release brings another etcd", inTurn: true, restarts: ["etcd"] }
+      : undefined,
   async run(_work, { shell, situation }) {
     const answer = await shell.run("upgrade/images", { CONFIG: KUBEADM_CONFIG, PULL: !situation.bundle });
     if (answer.includes("changed")) await rewriteManifest(shell, "etcd");
@@ -55,6 +57,7 @@ export const upgradeControlPlane = nodeStep({
     return {
       reason: `restart it, from ${versions}`,
       inTurn: true,
+      restarts: CONTROL_PLANE,
       isFirst: isBeginning(situation) && node === situation.masters[0],
     };
   },

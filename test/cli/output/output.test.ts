@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { liveProgress } from "../../../lib/cli/output/live";
 import { type OutputOptions, progressObserver } from "../../../lib/cli/output/output";
-import { tasksAsData, tasksAsText } from "../../../lib/cli/output/tasks";
+import { planAsText, tasksAsData, tasksAsText } from "../../../lib/cli/output/tasks";
 import type { RunEvent } from "../../../lib/engine/journal/events";
 
 const EVENTS: RunEvent[] = [
@@ -52,5 +52,18 @@ test("a plan is grouped by step as text, and flat as data", () => {
       { step: "join-minions", node: "a", reason: "a new machine" },
       { step: "smoke", node: null, reason: "after a change" },
     ],
+    disruptions: [],
   });
+});
+
+test("a plan ends with what it would drain and restart", () => {
+  const tasks = [
+    { step: "configure", node: "a", work: { reason: "", restarts: ["kubelet.service"] } },
+    { step: "upgrade-minions", node: "a", work: { reason: "", drains: true, restarts: ["kubelet.service", "x"] } },
+    { step: "install-kube-proxy", work: { reason: "", restarts: ["kube-proxy"] } },
+  ];
+  expect(planAsText(tasks).split("\n\n")[1]).toBe(
+    "Drains: a\nRestarts:\n  a: kubelet.service, x\n  in the cluster: kube-proxy",
+  );
+  expect(planAsText([{ step: "smoke", work: { reason: "" } }])).toMatch(/Drains no node.\nRestarts nothing.$/);
 });
