@@ -13,7 +13,7 @@ export const ROUTE_PROTOCOL = 213;
 /** Ends each line that the engine keeps in /etc/hosts. */
 export const HOSTS_FILE_MARK = "# kubeup";
 
-/** In the order in which they start. */
+/** The units of every node, in the order in which they start. */
 export const UNITS = {
   kernel: "kubeup-kernel.service",
   firewall: "kubeup-firewall.service",
@@ -23,7 +23,8 @@ export const UNITS = {
   kubelet: "kubelet.service",
 } as const;
 
-export type Unit = (typeof UNITS)[keyof typeof UNITS];
+/** One of those, or a further one of the engine's own, which starts after them. */
+export type Unit = (typeof UNITS)[keyof typeof UNITS] | `kubeup-${string}.${"service" | "timer"}`;
 
 export const FIREWALLD = "firewalld.service";
 export const OTHER_RUNTIME_UNITS = ["docker.service", "crio.service", "k3s.service", "k3s-agent.service"];

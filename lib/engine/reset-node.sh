@@ -3,6 +3,7 @@
 begin_change
 shopt -s nullglob
 
+if [[ -s /var/lib/kubeup/files ]]; then mapfile -t -O "${#UNITS[@]}" UNITS < <(own_units </var/lib/kubeup/files); fi
 for unit in "${UNITS[@]}"; do systemctl disable --quiet --now "$unit" 2>/dev/null || true; done
 # Containers outlive containerd, and kubeadm stops only those that a running containerd lists.
 systemctl stop 'kubepods*.slice' || true

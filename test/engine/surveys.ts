@@ -7,7 +7,7 @@ import { planTasks } from "../../lib/engine/plan";
 import type { ClusterFacts } from "../../lib/engine/probe/cluster";
 import type { NodeFacts } from "../../lib/engine/probe/node";
 import type { ProbedNode, Survey } from "../../lib/engine/probe/survey";
-import { assess } from "../../lib/engine/situation";
+import { assess, type PlannedNode } from "../../lib/engine/situation";
 import { programFor } from "../../lib/engine/software/install";
 import { PACKAGES_BY_COMMAND } from "../../lib/engine/software/packages";
 import { PROGRAMS } from "../../lib/spec/bundle";
@@ -77,6 +77,9 @@ export function convergedSurvey(spec: Spec): Survey {
   const situation = assess(spec, blankSurvey(spec));
   const tasks = planTasks(situation);
   const digestOf = (step: string) => Reflect.get(tasks.find((task) => task.step === step)?.work ?? {}, "digest");
+  const unitsOf = (node: PlannedNode) => [
+    ...new Set([...Object.values(UNITS), ...nodeFiles(node, situation).flatMap((file) => file.reader ?? [])]),
+  ];
   const nodes = situation.nodes.map((node): ProbedNode => ({
     ...node,
     facts: {
@@ -86,8 +89,8 @@ export function convergedSurvey(spec: Spec): Survey {
       commands: ["ip", "containerd", ...Object.keys(PACKAGES_BY_COMMAND)],
       paths: [SIGNS.kubeletCredentials, SIGNS.pki],
       podRouteCount: node.podCidr ? situation.nodes.length - 1 : 0,
-      activeUnits: Object.values(UNITS),
-      enabledUnits: Object.values(UNITS),
+      activeUnits: unitsOf(node),
+      enabledUnits: unitsOf(node),
       programs: Object.fromEntries(PROGRAMS.map((name) => [name, programFor(name, node, situation).version])),
       isEtcdHealthy: node.isMaster,
       files: Object.fromEntries(

@@ -11,7 +11,7 @@ export interface ManagedFile {
   readonly content: string | Buffer;
   /** @default "644" */
   readonly mode?: string;
-  /** The unit to reload, or else restart, when the file changes. */
+  /** The unit to reload, or else restart, when the file changes. Naming it also keeps it enabled and running. */
   readonly reader?: Unit;
 }
 
@@ -32,8 +32,8 @@ export function isInPlace(file: Bytes, facts: NodeFacts): boolean {
 
 type Section = Readonly<Record<string, string | number>>;
 
-export function unitFile(unit: Unit, sections: { readonly Unit: Section; readonly Service: Section }): ManagedFile {
-  const content = Object.entries({ ...sections, Install: { WantedBy: "multi-user.target" } })
+function unitText(unit: Unit, sections: Readonly<Record<string, Section>>): ManagedFile {
+  const content = Object.entries(sections)
     .map(
       ([name, section]) =>
         `[${name}]\n${Object.entries(section)
@@ -41,7 +41,24 @@ export function unitFile(unit: Unit, sections: { readonly Unit: Section; readonl
           .join("")}`,
     )
     .join("\n");
-  return { path: `/etc/systemd/system/${unit}`, content, reader: unit };
+  return { path: `/etc/systemd/system/${unit}`, content };
+}
+
+export function unitFile(unit: Unit, sections: { readonly Unit: Section; readonly Service: Section }): ManagedFile {
+  return { ...unitText(unit, { ...sections, Install: { WantedBy: "multi-user.target" } }), reader: unit };
+}
+
+/** A job and the timer that runs it. A deploy starts only the timer. */
+export function timerFiles(
+  name: `kubeup-${string}`,
+  { Unit, Service, Timer }: { readonly Unit: Section; readonly Service: Section; readonly Timer: Section },
+): ManagedFile[] {
+  const timer = `${name}.timer` as const;
+  const about = { Description: `Runs ${name}.service` };
+  return [
+    unitText(`${name}.service`, { Unit, Service: { Type: "oneshot", ...Service } }),
+    { ...unitText(timer, { Unit: about, Timer, Install: { WantedBy: "timers.target" } }), reader: timer },
+  ];
 }
 
 export function json(value: unknown): string {

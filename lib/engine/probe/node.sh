@@ -40,6 +40,7 @@ ip -4 -oneline address show | while read -r _ interface _ address _; do
   echo "address $address $interface $(<"/sys/class/net/$interface/mtu")"
 done
 ip -4 route show proto "$ROUTE_PROTOCOL" | awk '{ print "route", $1 }'
+[[ -s /var/lib/kubeup/files ]] && mapfile -t -O "${#UNITS[@]}" UNITS < <(own_units </var/lib/kubeup/files)
 systemctl show --property=Id,ActiveState,UnitFileState "${UNITS[@]}" |
   awk -v RS= '{ gsub(/\n/, " "); print "unit", $0 }'
 

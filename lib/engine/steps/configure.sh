@@ -7,6 +7,11 @@ pending=/var/lib/kubeup/pending
 mkdir -p $pending
 for name in "${STALE_UNITS[@]}" "${STALE_READERS[@]}"; do touch "$pending/$name"; done
 
+for name in $(printf '%s\n' "${OBSOLETE[@]}" | own_units); do
+  systemctl disable --quiet --now "$name"
+  systemctl reset-failed "$name" 2>/dev/null || true
+  rm -f "$pending/$name"
+done
 rm -f "${OBSOLETE[@]}"
 printf '%s\n' "${MANAGED[@]}" | write_file /var/lib/kubeup/files
 for index in "${!PATHS[@]}"; do

@@ -31,7 +31,8 @@ export function planConfiguration(node: PlannedNode, situation: Situation): Conf
   const changed = files.filter((file) => !isInPlace(file, facts));
   const obsolete = Object.keys(facts.files).filter((path) => !managed.includes(path));
 
-  const units = Object.values(UNITS).filter((unit) => files.some((file) => file.reader === unit));
+  const wanted = files.flatMap((file) => file.reader ?? []);
+  const units = [...new Set([...Object.values(UNITS), ...wanted])].filter((unit) => wanted.includes(unit));
   const lacksRoutes = facts.podRouteCount !== situation.peers.length - 1;
   const stale = units.filter(
     (unit) =>

@@ -35,6 +35,11 @@ wait_for() {
   done
 }
 
+# Usage: own_units <paths. Prints the engine's own units among these files, a timer before its service.
+own_units() {
+  sed -En 's,^/etc/systemd/system/(kubeup-[a-z0-9-]+\.(service|timer))$,\1,p' | sort --reverse
+}
+
 # Usage: can_connect SECONDS ADDRESS PORT
 can_connect() {
   timeout "$1" bash -c ": </dev/tcp/$2/$3"
