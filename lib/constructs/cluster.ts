@@ -140,6 +140,7 @@ export class Cluster extends Construct {
 
   private describe(): Spec {
     const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, dns, apiCidrs, manageEtcHosts } = this.network;
+    const { dnsDomain, dnsReplicas } = this.network;
     const firstMaster = this._machines.get(this.masters().sort()[0] ?? "");
     const { cloud } = this.infrastructure;
     const files = { ...defaultCloudConfig(cloud), ...Object.fromEntries(this._files) };
@@ -159,7 +160,7 @@ export class Cluster extends Construct {
       apiEndpoint:
         this.infrastructure.apiEndpoint ??
         `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,
-      network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, apiCidrs, manageEtcHosts },
+      network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, dnsDomain, dnsReplicas, apiCidrs, manageEtcHosts },
       pools: Object.fromEntries(this._pools),
       machines: Object.fromEntries(this._machines),
       releases: this._releases.size > 0 ? Object.fromEntries(this._releases) : undefined,

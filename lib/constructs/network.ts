@@ -2,6 +2,7 @@ import { Construct } from "constructs";
 import type { PodNetwork, Provider } from "../providers/provider";
 import { cidrProblems } from "../spec/cidr";
 import { DEFAULT_POD_CIDR, DEFAULT_SERVICE_CIDR, POD_NETWORKS } from "../spec/constants";
+import { dnsProblems } from "../spec/dns";
 import { rangeProblems } from "../spec/ranges";
 import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
@@ -58,6 +59,18 @@ export interface NetworkProps {
   readonly dns?: ClusterDns;
 
   /**
+   * What the names of Services end in. It cannot change once deployed.
+   * @default "cluster.local"
+   */
+  readonly dnsDomain?: string;
+
+  /**
+   * How many pods CoreDNS has.
+   * @default 2
+   */
+  readonly dnsReplicas?: number;
+
+  /**
    * Whether each node's `/etc/hosts` lists every node. Its other lines are left alone.
    * @default false
    */
@@ -86,6 +99,8 @@ export class Network extends Construct {
   readonly apiCidrs?: string[];
   readonly podNetwork: PodNetwork;
   readonly dns: ClusterDns;
+  readonly dnsDomain?: string;
+  readonly dnsReplicas?: number;
   readonly manageEtcHosts?: boolean;
 
   constructor(scope: Construct, id: string, props: NetworkProps = {}) {
@@ -98,6 +113,8 @@ export class Network extends Construct {
     this.apiCidrs = props.apiCidrs ?? props.adminCidrs;
     this.podNetwork = props.podNetwork ?? this.provider.defaultPodNetwork ?? "routed";
     this.dns = props.dns ?? "coredns";
+    this.dnsDomain = props.dnsDomain;
+    this.dnsReplicas = props.dnsReplicas;
     this.manageEtcHosts = props.manageEtcHosts;
 
     checkAtSynth(this, () => [
@@ -105,6 +122,7 @@ export class Network extends Construct {
       ...(["adminCidrs", "sshCidrs", "apiCidrs"] as const).flatMap((prop) => accessProblems(prop, props[prop])),
       ...plainValueProblems("podNetwork", this.podNetwork, (name) => choiceProblems("podNetwork", name, POD_NETWORKS)),
       ...choiceProblems("dns", this.dns, ["coredns", "none"]),
+      ...dnsProblems(this, isToken),
     ]);
   }
 }

@@ -4,7 +4,6 @@ export { BALANCER_PORT } from "../spec/constants";
 export const KUBELET_PORT = 10250;
 export const ETCD_PORTS = [2379, 2380] as const;
 
-export const CLUSTER_DOMAIN = "cluster.local";
 export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
 
 /** Marks the routes of the built-in pod network in the kernel's table. No routing daemon uses the number. */

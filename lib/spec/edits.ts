@@ -1,4 +1,5 @@
 import { shown } from "../support/words";
+import { clusterDomain } from "./dns";
 import { masterNames, type Outline } from "./outline";
 import { versionStepProblems } from "./upgrade";
 import { withoutLeadingV } from "./versions";
@@ -13,7 +14,7 @@ export function machineSettings(outline: Outline): Settings {
 /** What Kubernetes was founded with. */
 export function foundingSettings(outline: Outline): Settings {
   const { podCidr, serviceCidr, podNetwork } = outline.network;
-  return { podCidr, serviceCidr, podNetwork };
+  return { podCidr, serviceCidr, podNetwork, dnsDomain: clusterDomain(outline) };
 }
 
 export function changedSettings(deployed: Settings, wanted: Settings): string[] {

@@ -1,5 +1,6 @@
 import { bulleted, KubeupError } from "../support/errors";
 import { Cidr } from "./cidr";
+import { dnsProblems } from "./dns";
 import { type IsPending, labelProblems, taintProblems } from "./labels";
 import { masterNames, type Outline } from "./outline";
 import { podCapacityProblems, rangeProblems } from "./ranges";
@@ -15,6 +16,7 @@ export function outlineProblems(outline: Outline): string[] {
   return [
     ...versionProblems(outline.kubernetesVersion),
     ...rangeProblems(outline.network, nothingPending),
+    ...dnsProblems(outline.network, nothingPending),
     ...podCapacityProblems(outline.network.podCidr, nodeCount),
     ...clusterSizeProblems(masterNames(outline).length, nodeCount),
   ];

@@ -49,6 +49,8 @@ const network = z.strictObject({
   serviceCidr: z.string(),
   podNetwork: z.enum(POD_NETWORKS),
   dns: z.enum(["coredns", "none"]),
+  dnsDomain: optional(z.string()),
+  dnsReplicas: optional(z.int()),
   /** Who may reach the API. */
   apiCidrs: optional(z.array(z.cidrv4())),
   manageEtcHosts: optional(z.boolean()),

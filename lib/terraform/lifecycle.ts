@@ -12,7 +12,7 @@ import { literal } from "./text";
 
 /** Leaves out all that may be unknown until machines exist, or Terraform would put the gate off until then. */
 function outlineOf(spec: Spec): Outline {
-  const { nodeCidr, podCidr, serviceCidr, podNetwork, dns } = spec.network;
+  const { nodeCidr, podCidr, serviceCidr, podNetwork, dns, dnsDomain } = spec.network;
   const masters = new Set(masterNames(spec));
   const pools = Object.entries(spec.pools).map(([name, { roles, machines }]) => [name, { roles, machines }] as const);
   const machines = Object.entries(spec.machines).map(
@@ -22,7 +22,7 @@ function outlineOf(spec: Spec): Outline {
     name: spec.name,
     provider: { name: spec.provider.name, fixedSettings: spec.provider.fixedSettings },
     kubernetesVersion: spec.kubernetesVersion,
-    network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns },
+    network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, dnsDomain },
     pools: Object.fromEntries(pools),
     machines: Object.fromEntries(machines),
   };

@@ -1,6 +1,7 @@
 import { API_PORT } from "../../spec/constants";
+import { clusterDomain } from "../../spec/dns";
 import { hasCloudController } from "../../spec/releases";
-import { BALANCER_PORT, CLUSTER_DOMAIN, CRI_SOCKET } from "../layout";
+import { BALANCER_PORT, CRI_SOCKET } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { KUBELET_CONFIGURATION } from "./kubelet";
 import { json, type ManagedFile } from "./managed-file";
@@ -44,7 +45,11 @@ export function clusterConfiguration(situation: Situation): object {
     kubernetesVersion: `v${spec.kubernetesVersion}`,
     controlPlaneEndpoint: new URL(API_URL).host,
     encryptionAlgorithm: "ECDSA-P256",
-    networking: { podSubnet: spec.network.podCidr, serviceSubnet: spec.network.serviceCidr, dnsDomain: CLUSTER_DOMAIN },
+    networking: {
+      podSubnet: spec.network.podCidr,
+      serviceSubnet: spec.network.serviceCidr,
+      dnsDomain: clusterDomain(spec),
+    },
     apiServer: {
       certSANs: apiNames(situation),
       extraArgs: flags({ "encryption-provider-config": "/etc/kubernetes/pki/encryption.json" }),

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "../../support/errors";
+import { clusterDomain } from "../../spec/dns";
 import { waitUntilSettled } from "../../support/wait";
 import { counted } from "../../support/words";
 import type { Kubectl } from "../cluster/kubectl";
 import { isReady, type PodObject, podTrouble } from "../cluster/objects";
-import { CLUSTER_DOMAIN } from "../layout";
 import type { Session } from "../session";
 import { scriptText } from "../transport/script";
 import { BUSYBOX, SMOKE_LABEL, SMOKE_PORT, smokeObjects } from "./objects";
@@ -91,7 +91,7 @@ export async function smokeTest(session: Session, kubectl: Kubectl, absent: read
   try {
     await kubectl.apply(smokeObjects(name, clientNode));
     const address = await kubectl.run(["get", "service", name, "--output=jsonpath={.spec.clusterIP}"]);
-    const hosts = dns === "none" ? [address] : [address, `${name}.kube-system.svc.${CLUSTER_DOMAIN}.`];
+    const hosts = dns === "none" ? [address] : [address, `${name}.kube-system.svc.${clusterDomain(session.spec)}.`];
     const services = hosts.map((host) => ({ host, description: "the Service", nodes }));
     await awaitAnswers(kubectl, name, clientNode, [...(await awaitPods(nodes, kubectl, name)), ...services]);
   } finally {

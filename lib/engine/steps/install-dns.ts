@@ -1,5 +1,6 @@
 import { sha256 } from "../../support/digest";
 import { waitUntilSettled } from "../../support/wait";
+import { counted } from "../../support/words";
 import type { Kubectl } from "../cluster/kubectl";
 import { isReady, type PodObject, podTrouble } from "../cluster/objects";
 import { writeRecord } from "../cluster/record";
@@ -11,9 +12,11 @@ import { installKubeProxy } from "./install-kube-proxy";
 
 const SECONDS = 300;
 
-async function unreadyPods(kubectl: Kubectl): Promise<string[]> {
+async function unreadyPods(kubectl: Kubectl, least = 1): Promise<string[]> {
   const pods = await kubectl.list<PodObject>("pods", "--selector=k8s-app=kube-dns");
-  return pods.length === 0 ? ["CoreDNS has no pod"] : pods.filter((pod) => !isReady(pod)).map(podTrouble);
+  return pods.length < least
+    ? [`CoreDNS has ${counted(pods.length, "pod")}`]
+    : pods.filter((pod) => !isReady(pod)).map(podTrouble);
 }
 
 export const installDns = clusterStep({
@@ -25,18 +28,21 @@ export const installDns = clusterStep({
   plan({ spec, cluster, membership }) {
     const recorded = cluster?.record.dns;
     if (spec.network.dns === "none") return recorded ? { reason: "remove CoreDNS", digest: "" } : undefined;
-    const digest = sha256(JSON.stringify([spec.kubernetesVersion, membership.imageTags.coredns]));
+    const digest = sha256(
+      JSON.stringify([spec.kubernetesVersion, membership.imageTags.coredns, spec.network.dnsReplicas]),
+    );
     const exists = cluster?.workloads.includes("Deployment/coredns");
     if (exists && recorded === digest) return undefined;
     return { reason: "install CoreDNS", restarts: exists ? ["coredns"] : [], digest };
   },
   async run({ digest }, { shell, kubectl, situation }) {
-    const { dns, podNetwork } = situation.spec.network;
+    const { dns, dnsReplicas, podNetwork } = situation.spec.network;
     const manifest = await shell.run("steps/install-dns", { CONFIG: KUBEADM_CONFIG }, { answers: true });
-    const objects = dnsObjects(manifest, situation.membership.imageTags.coredns);
+    const objects = dnsObjects(manifest, situation.membership.imageTags.coredns, dnsReplicas);
     if (dns === "none") await kubectl.send(["delete", "--ignore-not-found"], objects);
     else await kubectl.apply(objects);
-    if (dns !== "none" && podNetwork !== "none") await waitUntilSettled(SECONDS, () => unreadyPods(kubectl));
+    if (dns !== "none" && podNetwork !== "none")
+      await waitUntilSettled(SECONDS, () => unreadyPods(kubectl, dnsReplicas));
     await writeRecord(kubectl, "dns", digest);
   },
 });
