@@ -4,7 +4,7 @@ const shared = {
   testEnvironment: "node",
   roots: ["<rootDir>/lib", "<rootDir>/test"],
   transform: { "\\.ts$": ["@swc/jest", { jsc: { parser: { syntax: "typescript" }, target: "es2022" } }] },
-  moduleNameMapper: { "^cdktf-kubeup$": "<rootDir>/lib/index.ts" },
+  moduleNameMapper: { "^cdktf-kubeup$": "<rootDir>/lib/index.ts", "^cdktf-kubeup/(.+)$": "<rootDir>/lib/$1" },
 };
 
 /** Jest reads `testTimeout` only from the top level, so each project hands its own to a set-up file. */

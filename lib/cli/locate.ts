@@ -5,9 +5,10 @@ import { checkedSpec } from "../spec/rules";
 import type { Spec } from "../spec/schema";
 import { KubeupError, messageOf } from "../support/errors";
 import { run } from "../support/process";
+import { outputDirectory } from "../support/synth-output";
 import { terraformProgram } from "../support/terraform";
 import { pullState, type State } from "./state";
-import { outputDirectory, type SynthesizedStack, synthesizedStacks } from "./synthesized";
+import { type SynthesizedStack, synthesizedStacks } from "./synthesized";
 
 /** A cluster to work on. */
 export interface Target {

@@ -4,6 +4,8 @@ import { EXIT_CODES } from "../support/errors";
 import { packagedFile } from "../support/paths";
 import { reportFailure } from "./failure";
 import { addApply } from "./verbs/apply";
+import { addGraph } from "./verbs/graph";
+import { addInit } from "./verbs/init";
 import { addKubeconfig } from "./verbs/kubeconfig";
 import { addPlan } from "./verbs/plan";
 import { addPreflight } from "./verbs/preflight";
@@ -14,7 +16,18 @@ import { addStatus } from "./verbs/status";
 
 const { version } = JSON.parse(readFileSync(packagedFile("..", "package.json"), "utf8")) as { version: string };
 
-const VERBS = [addSetup, addPlan, addApply, addPreflight, addStatus, addSmoke, addKubeconfig, addSsh];
+const VERBS = [
+  addInit,
+  addSetup,
+  addGraph,
+  addPlan,
+  addApply,
+  addPreflight,
+  addStatus,
+  addSmoke,
+  addKubeconfig,
+  addSsh,
+];
 
 /** Runs one command line, and sets the process's exit code. */
 export async function kubeup(args: readonly string[]): Promise<void> {

@@ -1,9 +1,6 @@
-import { join } from "node:path";
 import { clusterOf } from "../spec/addresses";
 import type { Outline } from "../spec/outline";
-import { KubeupError } from "../support/errors";
-import { readIfPresent } from "../support/files";
-import { projectRoot, resolveUserPath } from "../support/paths";
+import { outputDirectory, readStackDocument, stackDirectories } from "../support/synth-output";
 
 /** A stack as `cdktf synth` wrote it. Values that are tokens stand as Terraform expressions. */
 export interface SynthesizedStack {
@@ -23,56 +20,31 @@ interface PieceInput {
   readonly upgrade?: { readonly drainTimeoutSeconds?: number | string };
 }
 
-interface StackDocument {
-  readonly locals?: Readonly<Record<string, unknown>>;
-  readonly terraform?: { readonly required_providers?: object };
-  readonly resource?: {
-    readonly terraform_data?: Readonly<Record<string, { input?: PieceInput }>>;
-  };
-}
-
-interface Manifest {
-  readonly stacks: Readonly<Record<string, { readonly workingDirectory: string }>>;
-}
-
-function readJson<Content>(path: string): Content | undefined {
-  const text = readIfPresent(path);
-  try {
-    return text === undefined ? undefined : (JSON.parse(text) as Content);
-  } catch (error) {
-    throw new KubeupError("input", `${path} is not valid JSON: ${(error as Error).message}`);
-  }
-}
-
 function pieces<Value>(byId: Readonly<Record<string, Value>> | undefined, piece: string): Value[] {
   return Object.entries(byId ?? {}).flatMap(([id, value]) => (clusterOf(id, piece) === undefined ? [] : [value]));
 }
 
 export function readStack(directory: string): Omit<SynthesizedStack, "name"> {
-  const { locals, terraform, resource } = readJson<StackDocument>(join(directory, "cdk.tf.json")) ?? {};
+  const { locals, terraform, resource } = readStackDocument(directory) ?? {};
+  const data = resource?.terraform_data as Readonly<Record<string, { input?: PieceInput }>> | undefined;
   return {
     directory,
     outlines: pieces(locals, "outline") as Outline[],
     terraformProviders: Object.keys(terraform?.required_providers ?? {}),
-    engines: pieces(resource?.terraform_data, "network").flatMap(({ input }) => input?.settings?.engine ?? []),
+    engines: pieces(data, "network").flatMap(({ input }) => input?.settings?.engine ?? []),
     drainSeconds: Object.fromEntries(
-      pieces(resource?.terraform_data, "spec").flatMap(({ input: { name = "", upgrade } = {} }) =>
+      pieces(data, "spec").flatMap(({ input: { name = "", upgrade } = {} }) =>
         typeof upgrade?.drainTimeoutSeconds === "string" ? [] : [[name, upgrade?.drainTimeoutSeconds]],
       ),
     ),
   };
 }
 
-export function outputDirectory(): string {
-  return resolveUserPath(readJson<{ output?: string }>(join(projectRoot(), "cdktf.json"))?.output ?? "cdktf.out");
-}
-
 /** The project's stacks that hold a cluster. Undefined until it has been synthesized. */
 export function synthesizedStacks(): SynthesizedStack[] | undefined {
-  const output = outputDirectory();
-  const manifest = readJson<Manifest>(join(output, "manifest.json"));
-  if (!manifest) return undefined;
-  return Object.entries(manifest.stacks)
-    .map(([name, { workingDirectory }]) => ({ name, ...readStack(join(output, workingDirectory)) }))
+  const directories = stackDirectories(outputDirectory());
+  if (!directories) return undefined;
+  return [...directories]
+    .map(([name, directory]) => ({ name, ...readStack(directory) }))
     .filter(({ outlines }) => outlines.length > 0);
 }

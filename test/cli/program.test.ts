@@ -6,7 +6,7 @@ import { scratchFolder } from "../helpers/scratch";
 import { sampleSpec, specWith } from "../helpers/specs";
 
 const CLUSTER_VERBS = ["plan", "apply", "preflight", "status", "smoke", "kubeconfig", "ssh"];
-const VERBS = ["setup", ...CLUSTER_VERBS];
+const VERBS = ["init", "setup", "graph", ...CLUSTER_VERBS];
 
 async function run(...args: string[]) {
   const printed = { stdout: "", stderr: "" };
@@ -50,6 +50,10 @@ test.each([
   ["apply --parallel 0", "Give a whole number from 1."],
   ["apply --parallel 1.5", "Give a whole number from 1."],
   ["status --cluster", "argument missing"],
+  ["init --provider azure", "local, vagrant, hosts, aws, gce, mock"],
+  ["init --name My_Cluster", "My_Cluster"],
+  ["init --kubernetes-version 1.34", "1.34"],
+  ["graph", "holds no synthesized stack"],
   ["status extra", "too many arguments"],
   ["status", "run `cdktf synth`"],
   ["status --spec absent.json", "Cannot read the spec absent.json"],

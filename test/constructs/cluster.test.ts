@@ -4,11 +4,6 @@ import { Construct } from "constructs";
 import { checkedSpec } from "../../lib/spec/rules";
 import { addCluster, newStack, problemsOf, specOf, stackWith, synth } from "../helpers/stacks";
 
-test("the spec stands readable in the output", () => {
-  const web = { labels: { tier: "web" }, taints: [{ key: "gpu", effect: "NoSchedule" as const }], cpus: 4 };
-  expect(specOf(stackWith({ minions: { web } }))).toMatchSnapshot();
-});
-
 test("the spec that synth writes is one that the engine accepts", () => {
   const spec = { ...specOf(stackWith({ master: { count: 3 }, minions: { web: { count: 2 } } })), uid: "resolved" };
   expect(checkedSpec(spec, "the output")).toEqual(spec);

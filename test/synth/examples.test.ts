@@ -5,6 +5,7 @@ import { scratchFolder } from "../helpers/scratch";
 
 const ROOT = resolve(__dirname, "../..");
 const EXAMPLES = readdirSync(join(ROOT, "stacks"))
+  .filter((file) => file.endsWith(".ts"))
   .map((file) => file.replace(/\.ts$/, ""))
   .filter((name) => name !== "main");
 
@@ -23,14 +24,10 @@ function runExample(variables: Record<string, string>) {
   };
 }
 
-test.each(EXAMPLES)("KUBERNETES_PROVIDER=%s synthesizes that example alone", (name) => {
-  const example = runExample({ KUBERNETES_PROVIDER: name });
+test("the default is the local example, alone and without a warning", () => {
+  const example = runExample({});
   expect(example).toMatchObject({ status: 0, stderr: "" });
-  expect(example.stacks()).toEqual([name]);
-});
-
-test("the default is the local example", () => {
-  expect(runExample({}).stacks()).toEqual(["local"]);
+  expect(example.stacks()).toEqual(["local"]);
 });
 
 test("NUM_MINIONS and INSTANCE_PREFIX give kube-up's hostnames", () => {

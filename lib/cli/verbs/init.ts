@@ -1,0 +1,45 @@
+import { resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { quote } from "shlex";
+import { hostnameProblems, nameProblems } from "../../spec/names";
+import { versionProblems, withoutLeadingV } from "../../spec/versions";
+import { KubeupError } from "../../support/errors";
+import { table } from "../../support/words";
+import { writeProject } from "../init/project";
+import { type ProjectChoices, STARTERS } from "../init/sources";
+
+function nextSteps(directory: string, provider: string): string {
+  const variables = Object.entries(STARTERS[provider]?.variables ?? {});
+  return table([
+    ...(directory === "." ? [] : [[`cd ${quote(directory)}`, ""]]),
+    ["npm install", ""],
+    ["npm test", "# writes the first snapshot; commit it"],
+    ["npm run setup", "# gets the tools and images that a deploy needs"],
+    ['eval "$(npx kubeup setup --print-env)"', "# matters only without internet access"],
+    ...variables.map(([name, description]) => [`export TF_VAR_${name}=…`, `# ${description}`]),
+    ["npx cdktf deploy", ""],
+  ]);
+}
+
+export function addInit(program: Command): void {
+  program
+    .command("init")
+    .description("write a project with one cluster: its stack, cdktf.json, a snapshot test and .gitignore")
+    .argument("[directory]", "where to write it", ".")
+    .addOption(
+      new Option("--provider <name>", "what makes the machines").choices(Object.keys(STARTERS)).default("local"),
+    )
+    .option("--name <name>", "of the cluster and its stack", "kubernetes")
+    .option("--kubernetes-version <version>", "a full release", "1.34.3")
+    .action((directory: string, { provider, name, kubernetesVersion }: ProjectChoices) => {
+      const problems = [
+        ...nameProblems(name),
+        ...hostnameProblems(`${name}-master-1`),
+        ...versionProblems(kubernetesVersion),
+      ];
+      if (problems.length > 0) throw new KubeupError("input", problems.join("\n"));
+      const choices = { provider, name, kubernetesVersion: withoutLeadingV(kubernetesVersion) };
+      const files = writeProject(resolve(directory), choices);
+      console.log(`Wrote ${files.join(", ")}. Next:\n\n${nextSteps(directory, provider)}`);
+    });
+}

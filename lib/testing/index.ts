@@ -1,0 +1,2 @@
+// The subpath export cdktf-kubeup/testing.
+export { Snapshot, type SnapshotOptions } from "./snapshot";
