@@ -9,6 +9,7 @@ export type {
   StorageClassOptions,
 } from "./addons/options";
 export { Cluster, type ClusterProps } from "./constructs/cluster";
+export { Etcd, type EtcdProps } from "./constructs/etcd";
 export { HelmChart, type HelmChartProps } from "./constructs/helm-chart";
 export { Manifest, type ManifestProps } from "./constructs/manifest";
 export { KubeUpEnvironment, type KubeUpPoolProps, type KubeUpProps } from "./constructs/kube-up-environment";

@@ -53,7 +53,7 @@ export interface ClusterProps extends ClusterSettings {
   readonly addons?: AddonOptions;
 }
 
-/** A Kubernetes cluster. Give it machines with `Master` and `Minions`. */
+/** A Kubernetes cluster. Give it machines with `Master`, `Minions` and, if you like, `Etcd`. */
 export class Cluster extends Construct {
   readonly name: string;
   readonly network: Network;
@@ -100,7 +100,7 @@ export class Cluster extends Construct {
         ? []
         : ["deletionProtection cannot be a token or text, as Terraform reads it first. Give true or false."]),
       ...settingsProblems(props, this),
-      ...clusterSizeProblems(this.masters().length, this._machines.size),
+      ...clusterSizeProblems({ pools: Object.fromEntries(this._pools) }, this._machines.size),
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
       ...this.sharedMachineNameProblems(),
       ...mergeProblems(Object.fromEntries(this._pools)),

@@ -51,6 +51,8 @@ export class Session {
   readonly spec: Spec;
   readonly nodes: readonly Node[];
   readonly masters: readonly Node[];
+  /** Those that hold an etcd member: the masters, or the machines of an `Etcd`. */
+  readonly etcdNodes: readonly Node[];
   readonly parallelism: number;
   readonly fleet: Fleet;
   private readonly record: RunRecord;
@@ -60,6 +62,7 @@ export class Session {
     this.spec = spec;
     this.nodes = nodesOf(spec);
     this.masters = this.nodes.filter((node) => node.isMaster);
+    this.etcdNodes = this.nodes.filter((node) => node.holdsEtcd);
     this.parallelism = options.parallelism ?? DEFAULT_PARALLELISM;
     this.record = new RunRecord(spec, options.verb);
     this.fleet = new Fleet(new HostKeys(spec.name, options.hostKeys), {

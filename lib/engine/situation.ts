@@ -25,6 +25,8 @@ export interface Situation {
   readonly files: readonly UserFile[];
   readonly nodes: readonly PlannedNode[];
   readonly masters: readonly PlannedNode[];
+  /** Those that hold an etcd member: the masters, or the machines of an `Etcd`. */
+  readonly etcdNodes: readonly PlannedNode[];
   /** The minions that this run leaves out, since they cannot be reached. */
   readonly absent: readonly string[];
   /** Every machine that a node must know of, the absent ones too. */
@@ -93,6 +95,7 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files:
     files,
     nodes,
     masters,
+    etcdNodes: nodes.filter((node) => node.holdsEtcd),
     absent: absentMinions(spec, survey),
     peers,
     lead,

@@ -84,7 +84,7 @@ export interface Infrastructure {
 
 export interface PoolRequest {
   readonly name: string;
-  readonly role: "master" | "minion";
+  readonly role: "master" | "minion" | "etcd";
   /** The count as the user gave it. `machineNames` has the default applied. */
   readonly count?: number;
   readonly machineNames: string[];

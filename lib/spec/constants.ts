@@ -15,6 +15,7 @@ export const DEFAULT_SERVICE_CIDR = "10.96.0.0/12";
 export const NODE_POD_PREFIX = 24;
 
 export const MAX_NODES = 5000;
+/** Also the most etcd members. */
 export const MAX_MASTERS = 7;
 
 export const API_PORT = 6443;
@@ -22,10 +23,11 @@ export const API_PORT = 6443;
 /** Every node reaches the API servers through its own balancer on this loopback port. */
 export const BALANCER_PORT = 7443;
 
-/** What kubeadm demands of a master, and the least on which a kubelet is of use. */
+/** What kubeadm demands of a master, and the least on which a kubelet or etcd is of use. */
 export const MINIMUM_SHAPE = {
   master: { cpus: 2, memoryMiB: 1700, diskSizeGiB: 10 },
   minion: { cpus: 1, memoryMiB: 512, diskSizeGiB: 10 },
+  etcd: { cpus: 1, memoryMiB: 1024, diskSizeGiB: 10 },
 } as const;
 
 /** The prefix of the labels and annotations that the engine sets. */

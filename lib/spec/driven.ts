@@ -1,5 +1,7 @@
 // What the providers of machines on the operator's own computer tell their drivers, and what they hear back.
 
+import type { Role } from "./schema";
+
 export interface DrivenCluster<Settings = unknown> {
   readonly driver: string;
   readonly cluster: string;
@@ -12,7 +14,7 @@ export interface DrivenMachine {
   readonly name: string;
   readonly id: string;
   readonly pool: string;
-  readonly role: "master" | "minion";
+  readonly role: Role;
   readonly cpus?: number;
   readonly memoryMiB?: number;
   readonly diskSizeGiB?: number;

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { shown } from "../support/words";
 import { clusterDomain } from "./dns";
-import { masterNames, type Outline } from "./outline";
+import { etcdNames, hasExternalEtcd, masterNames, type Member, membersOf, type Outline } from "./outline";
+import { mainRole } from "./sizes";
 import { versionStepProblems } from "./upgrade";
 import { withoutLeadingV } from "./versions";
 
@@ -27,34 +29,51 @@ export function changedSettings(deployed: Settings, wanted: Settings): string[] 
     );
 }
 
-/** Terraform takes the masters that leave out of the cluster before any new one joins. */
-function masterProblems(deployed: Outline, wanted: Outline): string[] {
-  const [before, after] = [masterNames(deployed), masterNames(wanted)];
-  const stays = (name: string): boolean =>
-    after.includes(name) && deployed.machines[name]?.generation === wanted.machines[name]?.generation;
-  const leaving = before.filter((name) => !stays(name));
-  const staying = before.length - leaving.length;
-  const isJoining = after.length > staying;
-  if (staying === 0) {
-    return [
-      `every master (${leaving.join(", ")}) would be removed or replaced, and the cluster's data with them. ` +
-        "Put their names and generations back. Add masters in one deploy, and take old ones away in the next.",
-    ];
-  }
-  if (isJoining && leaving.length > 1) {
-    return [`masters ${leaving.join(", ")} would be replaced at once. Replace one in each deploy.`];
+export function etcdPlaceProblems(wasExternal: boolean, wanted: Outline): string[] {
+  if (wasExternal === hasExternalEtcd(wanted)) return [];
+  const [move, undo] = wasExternal
+    ? ["its own machines to the masters", "Put the Etcd back"]
+    : ["the masters to machines of its own", "Take the Etcd out"];
+  return [
+    `etcd cannot move from ${move} on a deployed cluster. ${undo}. ` +
+      "For the other layout, deploy another cluster and move the workloads, or destroy this one first.",
+  ];
+}
+
+function vitalMachines(outline: Outline): Map<string, Member> {
+  return new Map(Object.entries(membersOf(outline)).filter(([, { master, etcd }]) => master || etcd));
+}
+
+/** Terraform takes the masters and etcd members that leave out of the cluster before any new one joins. */
+function vitalMachineProblems(deployed: Outline, wanted: Outline): string[] {
+  const [before, after] = [vitalMachines(deployed), vitalMachines(wanted)];
+  const stays = (name: string): boolean => isDeepStrictEqual(before.get(name), after.get(name));
+  const [masters, members] = [masterNames(deployed), etcdNames(deployed)];
+  const lost = (what: string, names: readonly string[], held: string, plural: string): string[] => [
+    `every ${what} (${names.join(", ")}) would be removed or replaced, and the cluster's ${held} with them. ` +
+      `Put their names, pools and generations back. Add ${plural} in one deploy, and take old ones away in the next.`,
+  ];
+  if (!masters.some(stays)) return lost("master", masters, hasExternalEtcd(deployed) ? "keys" : "data", "masters");
+  if (!members.some(stays)) return lost("etcd member", members, "data", "members");
+
+  const leaving = [...before.keys()].filter((name) => !stays(name));
+  const changing = [...leaving, ...[...after.keys()].filter((name) => !stays(name))];
+  const who = [
+    ...(changing.some((name) => before.get(name)?.master || after.get(name)?.master) ? ["masters"] : []),
+    ...(changing.some((name) => before.get(name)?.etcd || after.get(name)?.etcd) ? ["etcd members"] : []),
+  ].join(" and ");
+  if (leaving.length > 1 && changing.length > leaving.length) {
+    return [`${who} ${leaving.join(", ")} would be replaced at once. Replace one in each deploy.`];
   }
   const isUpgrade = withoutLeadingV(deployed.kubernetesVersion) !== withoutLeadingV(wanted.kubernetesVersion);
-  if (!isUpgrade || (leaving.length === 0 && !isJoining)) return [];
-  return [
-    "kubernetesVersion and the masters both change. Change the masters in one deploy and the version in another.",
-  ];
+  if (!isUpgrade || changing.length === 0) return [];
+  return [`kubernetesVersion and the ${who} both change. Change the ${who} in one deploy and the version in another.`];
 }
 
 function swapProblems(deployed: Outline, wanted: Outline): string[] {
   const onlyIn = (one: Outline, other: Outline): string[] =>
     Object.entries(one.pools)
-      .filter(([name, { roles }]) => !roles.includes("master") && !(name in other.pools))
+      .filter(([name, { roles }]) => mainRole(roles) === "minion" && !(name in other.pools))
       // On machines that exist, a pool can be renamed with none of them leaving.
       .filter(([, { machines }]) => machines.some((machine) => !(machine in other.machines)))
       .map(([name]) => `"${name}"`);
@@ -71,10 +90,11 @@ function swapProblems(deployed: Outline, wanted: Outline): string[] {
  * @param runningVersion that of the last deploy that succeeded, so that an upgrade which was refused can be taken back
  */
 export function unsafeEdits(deployed: Outline, wanted: Outline, runningVersion = deployed.kubernetesVersion): string[] {
+  const moves = etcdPlaceProblems(hasExternalEtcd(deployed), wanted);
   return [
     ...changedSettings(foundingSettings(deployed), foundingSettings(wanted)),
     ...versionStepProblems(runningVersion, wanted.kubernetesVersion),
-    ...masterProblems(deployed, wanted),
+    ...(moves.length > 0 ? moves : vitalMachineProblems(deployed, wanted)),
     ...swapProblems(deployed, wanted),
   ];
 }

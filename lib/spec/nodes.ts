@@ -1,6 +1,8 @@
 import { OWN_PREFIX } from "./constants";
 import { taintIdentity } from "./labels";
+import { hasExternalEtcd } from "./outline";
 import type { MachineSpec, PoolSpec, Role, Spec, TaintSpec } from "./schema";
+import { mainRole } from "./sizes";
 
 /** A machine together with all that its pools say about it. */
 export interface Node extends MachineSpec {
@@ -14,25 +16,29 @@ export interface Node extends MachineSpec {
 }
 
 const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
+const ETCD = "node-role.kubernetes.io/etcd";
+const NO_LOAD_BALANCERS = "node.kubernetes.io/exclude-from-external-load-balancers";
 
-function mergePools(name: string, machine: MachineSpec, pools: readonly [string, PoolSpec][]): Node {
+function mergePools(name: string, machine: MachineSpec, pools: readonly [string, PoolSpec][], etcdRole: Role): Node {
   const roles = [...new Set(pools.flatMap(([, pool]) => pool.roles))].sort();
   const isMaster = roles.includes("master");
   const isMinion = roles.includes("minion");
   const taints: TaintSpec[] = [
-    ...(isMinion ? [] : [{ key: CONTROL_PLANE, effect: "NoSchedule" as const }]),
+    ...(isMinion ? [] : [{ key: isMaster ? CONTROL_PLANE : ETCD, effect: "NoSchedule" as const }]),
     ...pools.flatMap(([, pool]) => pool.taints),
   ];
-  const [mainPool = ""] = pools.find(([, pool]) => !pool.roles.includes("master")) ?? pools[0] ?? [];
+  const [mainPool = ""] = pools.find(([, pool]) => mainRole(pool.roles) === "minion") ?? pools[0] ?? [];
   return {
     ...machine,
     name,
     roles,
     isMaster,
-    holdsEtcd: isMaster,
+    holdsEtcd: roles.includes(etcdRole),
     labels: {
       [`${OWN_PREFIX}pool`]: mainPool,
       ...(isMaster && { [CONTROL_PLANE]: "" }),
+      ...(roles.includes("etcd") && { [ETCD]: "" }),
+      ...(!isMaster && !isMinion && { [NO_LOAD_BALANCERS]: "" }),
       ...(isMinion && { "node-role.kubernetes.io/worker": "" }),
       ...(machine.zone !== undefined && { "topology.kubernetes.io/zone": machine.zone }),
       ...Object.fromEntries(pools.flatMap(([, pool]) => Object.entries(pool.labels))),
@@ -71,11 +77,17 @@ export function mergeProblems(pools: Spec["pools"]): string[] {
   });
 }
 
+/** Whether the cluster itself rests on it, so that no two such may be down together. */
+export function isVital({ isMaster, holdsEtcd }: Pick<Node, "isMaster" | "holdsEtcd">): boolean {
+  return isMaster || holdsEtcd;
+}
+
 /** Masters first, then by name, with web-2 before web-10. */
 export function nodesOf(spec: Spec): Node[] {
   const pools = poolsByMachine(spec.pools);
+  const etcdRole = hasExternalEtcd(spec) ? "etcd" : "master";
   const byName = new Intl.Collator("en", { numeric: true });
   return Object.entries(spec.machines)
-    .map(([name, machine]) => mergePools(name, machine, pools.get(name) ?? []))
+    .map(([name, machine]) => mergePools(name, machine, pools.get(name) ?? [], etcdRole))
     .sort((a, b) => Number(b.isMaster) - Number(a.isMaster) || byName.compare(a.name, b.name));
 }

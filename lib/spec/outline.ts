@@ -1,4 +1,4 @@
-import type { NetworkSpec, PoolSpec } from "./schema";
+import type { NetworkSpec, PoolSpec, Role } from "./schema";
 
 /** The part of a spec that is known when Terraform plans, before any machine exists. Every spec is also one. */
 export interface Outline {
@@ -12,7 +12,40 @@ export interface Outline {
   readonly deletionProtection?: boolean;
 }
 
-export function masterNames(outline: Pick<Outline, "pools">): string[] {
-  const masterPools = Object.values(outline.pools).filter((pool) => pool.roles.includes("master"));
-  return [...new Set(masterPools.flatMap((pool) => pool.machines))];
+type Pools = Pick<Outline, "pools">;
+
+function namesWith(role: Role, { pools }: Pools): string[] {
+  return [...new Set(Object.values(pools).flatMap(({ roles, machines }) => (roles.includes(role) ? machines : [])))];
+}
+
+export function masterNames(outline: Pools): string[] {
+  return namesWith("master", outline);
+}
+
+/** Whether etcd runs on the machines of an `Etcd`, and not on the masters. */
+export function hasExternalEtcd({ pools }: Pools): boolean {
+  return Object.values(pools).some(({ roles }) => roles.includes("etcd"));
+}
+
+/** The machines that hold an etcd member, wherever those run. */
+export function etcdNames(outline: Pools): string[] {
+  return namesWith(hasExternalEtcd(outline) ? "etcd" : "master", outline);
+}
+
+/** A machine leaves the cluster and joins it again when any of these changes. */
+export interface Member {
+  readonly generation: number;
+  readonly master: boolean;
+  /** Set on the machines of an `Etcd`. */
+  readonly etcd?: true;
+}
+
+export function membersOf(outline: Pick<Outline, "pools" | "machines">): Record<string, Member> {
+  const [masters, etcd] = [masterNames(outline), namesWith("etcd", outline)];
+  return Object.fromEntries(
+    Object.entries(outline.machines).map(([name, { generation }]) => [
+      name,
+      { generation, master: masters.includes(name), ...(etcd.includes(name) && { etcd: true as const }) },
+    ]),
+  );
 }

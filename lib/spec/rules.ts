@@ -2,10 +2,10 @@ import { bulleted, KubeupError } from "../support/errors";
 import { Cidr } from "./cidr";
 import { dnsProblems } from "./dns";
 import { type IsPending, labelProblems, taintProblems } from "./labels";
-import { masterNames, type Outline } from "./outline";
+import type { Outline } from "./outline";
 import { podCapacityProblems, rangeProblems } from "./ranges";
 import { parseSpec, type Spec } from "./schema";
-import { clusterSizeProblems, shapeProblems } from "./sizes";
+import { clusterSizeProblems, mainRole, shapeProblems } from "./sizes";
 import { versionProblems, withoutLeadingV } from "./versions";
 
 const nothingPending: IsPending = () => false;
@@ -18,7 +18,7 @@ export function outlineProblems(outline: Outline): string[] {
     ...rangeProblems(outline.network, nothingPending),
     ...dnsProblems(outline.network, nothingPending),
     ...podCapacityProblems(outline.network.podCidr, nodeCount),
-    ...clusterSizeProblems(masterNames(outline).length, nodeCount),
+    ...clusterSizeProblems(outline, nodeCount),
   ];
 }
 
@@ -27,7 +27,7 @@ function poolProblems(spec: Spec): string[] {
   return [
     ...Object.entries(spec.pools).flatMap(([name, pool]) =>
       [
-        ...shapeProblems(pool.roles.includes("master") ? "master" : "minion", pool, nothingPending),
+        ...shapeProblems(mainRole(pool.roles), pool, nothingPending),
         ...labelProblems(pool.labels, nothingPending),
         ...taintProblems(pool.taints, nothingPending),
         ...pool.machines

@@ -34,7 +34,7 @@ const machine = z.strictObject({
 const taint = z.strictObject({ key: z.string(), value: optional(z.string()), effect: z.enum(TAINT_EFFECTS) });
 
 const pool = z.strictObject({
-  roles: z.array(z.enum(["master", "minion"])),
+  roles: z.array(z.enum(["master", "minion", "etcd"])),
   machines: z.array(nodeName),
   labels: z.record(z.string(), z.string()),
   taints: z.array(taint),

@@ -1,9 +1,19 @@
 import { shown } from "../support/words";
 import { MAX_MASTERS, MAX_NODES, MINIMUM_SHAPE } from "./constants";
 import type { IsPending } from "./labels";
+import { etcdNames, hasExternalEtcd, masterNames, type Outline } from "./outline";
 import type { PoolSpec, Role } from "./schema";
 
 export type Shape = Pick<PoolSpec, "cpus" | "memoryMiB" | "diskSizeGiB">;
+
+/** The role that asks the most of a machine. */
+export function mainRole(roles: readonly Role[]): Role {
+  return (["master", "etcd"] as const).find((role) => roles.includes(role)) ?? "minion";
+}
+
+export function aMachineOf(role: Role): string {
+  return role === "etcd" ? "an etcd member" : `a ${role}`;
+}
 
 export function countProblems(count: number): string[] {
   if (Number.isInteger(count) && count >= 0 && count <= MAX_NODES) return [];
@@ -16,22 +26,29 @@ export function shapeProblems(role: Role, shape: Shape, isPending: IsPending): s
     const least = MINIMUM_SHAPE[role][prop];
     if (value === undefined || isPending(value)) return [];
     if (!Number.isInteger(value)) return [`${prop} ${shown(value)} is not a whole number. Use ${least} or more.`];
-    return value < least ? [`${prop} ${value} is too small to run a ${role}. Use ${least} or more.`] : [];
+    return value < least ? [`${prop} ${value} is too small to run ${aMachineOf(role)}. Use ${least} or more.`] : [];
   });
 }
 
-export function clusterSizeProblems(masters: number, nodes: number): string[] {
-  const problems: string[] = [];
-  if (masters === 0) {
-    problems.push('the cluster has no master. Add one: new Master(this, "master", { cluster }).');
-  } else if (masters > MAX_MASTERS) {
-    problems.push(`${masters} masters are too many, since etcd slows with each. Use 1, 3, 5 or ${MAX_MASTERS}.`);
-  } else if (masters % 2 === 0) {
-    problems.push(
-      `${masters} masters survive no more failures than ${masters - 1}, since etcd needs a majority. ` +
-        `Use ${masters - 1} or ${masters + 1}.`,
-    );
+function memberCountProblems(count: number, members: string): string[] {
+  if (count > MAX_MASTERS) {
+    return [`${count} ${members} are too many, since etcd slows with each. Use 1, 3, 5 or ${MAX_MASTERS}.`];
   }
-  if (nodes > MAX_NODES) problems.push(`${nodes} nodes are over Kubernetes' limit of ${MAX_NODES}. Split the cluster.`);
-  return problems;
+  if (count === 0 || count % 2 === 1) return [];
+  return [
+    `${count} ${members} survive no more failures than ${count - 1}, since etcd needs a majority. ` +
+      `Use ${count - 1} or ${count + 1}.`,
+  ];
+}
+
+export function clusterSizeProblems(outline: Pick<Outline, "pools">, nodes: number): string[] {
+  const [masters, members] = [masterNames(outline).length, etcdNames(outline).length];
+  const isExternal = hasExternalEtcd(outline);
+  return [
+    masters === 0 && 'the cluster has no master. Add one: new Master(this, "master", { cluster }).',
+    isExternal && members === 0 && "its Etcd has no machine. Give it a count of 1, 3, 5 or 7.",
+    isExternal && masters > MAX_MASTERS && `${masters} masters are too many. Use at most ${MAX_MASTERS}.`,
+    ...memberCountProblems(members, isExternal ? "etcd members" : "masters"),
+    nodes > MAX_NODES && `${nodes} nodes are over Kubernetes' limit of ${MAX_NODES}. Split the cluster.`,
+  ].filter((problem) => problem !== false);
 }

@@ -3,7 +3,7 @@ import { TerraformOutput } from "cdktf";
 import { Construct } from "constructs";
 import { logicalId } from "../spec/addresses";
 import { machineSettings } from "../spec/edits";
-import { masterNames, type Outline } from "../spec/outline";
+import { membersOf, type Outline } from "../spec/outline";
 import type { Spec } from "../spec/schema";
 import { provisioner } from "./hooks";
 import { addLocal, DataResource, type DataResourceConfig, HookQuery, stringToken } from "./pieces";
@@ -13,18 +13,14 @@ import { literal } from "./text";
 /** Leaves out all that may be unknown until machines exist, or Terraform would put the gate off until then. */
 function outlineOf(spec: Spec): Outline {
   const { nodeCidr, podCidr, serviceCidr, podNetwork, dns, dnsDomain } = spec.network;
-  const masters = new Set(masterNames(spec));
   const pools = Object.entries(spec.pools).map(([name, { roles, machines }]) => [name, { roles, machines }] as const);
-  const machines = Object.entries(spec.machines).map(
-    ([name, { generation }]) => [name, { generation, master: masters.has(name) }] as const,
-  );
   return {
     name: spec.name,
     provider: { name: spec.provider.name, fixedSettings: spec.provider.fixedSettings },
     kubernetesVersion: spec.kubernetesVersion,
     network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, dnsDomain },
     pools: Object.fromEntries(pools),
-    machines: Object.fromEntries(machines),
+    machines: membersOf(spec),
   };
 }
 

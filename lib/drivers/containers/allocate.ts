@@ -3,6 +3,8 @@ import { createServer } from "node:net";
 import { networkInterfaces } from "node:os";
 import { Cidr } from "../../spec/cidr";
 import { CONTAINER_LAYOUT } from "../../spec/driven";
+import type { Role } from "../../spec/schema";
+import { aMachineOf } from "../../spec/sizes";
 import { KubeupError } from "../../support/errors";
 
 export function hostRanges(): Cidr[] {
@@ -21,13 +23,13 @@ export function freeSubnet(nodeCidr: Cidr, taken: readonly Cidr[]): Cidr {
   );
 }
 
-export function freeAddress(subnet: Cidr, role: "master" | "minion", taken: readonly string[]): string {
+export function freeAddress(subnet: Cidr, role: Role, taken: readonly string[]): string {
   const { firstMaster, firstMinion } = CONTAINER_LAYOUT;
   const [first, end] = role === "master" ? [firstMaster, firstMinion] : [firstMinion, subnet.size - 1];
   for (let offset = first; offset < end; offset++) {
     if (!taken.includes(subnet.address(offset))) return subnet.address(offset);
   }
-  throw new KubeupError("refused", `${subnet.toString()} has no address left for a ${role}.`);
+  throw new KubeupError("refused", `${subnet.toString()} has no address left for ${aMachineOf(role)}.`);
 }
 
 function canListen(port: number): Promise<boolean> {

@@ -1,12 +1,13 @@
 import { Cidr } from "../../spec/cidr";
+import type { Role } from "../../spec/schema";
 import { VAGRANT_LAYOUT, type VagrantSettings } from "../../spec/vagrant";
 import { KubeupError } from "../../support/errors";
 
 type Addresses = Readonly<Record<string, string>>;
 
 /**
- * Gives each machine that has no address the next free one for its role, masters first and then by name. A machine
- * keeps its address for as long as it is declared or exists, also when it is replaced.
+ * Gives each machine that has no address the next free one for its role, masters first and then by name; etcd
+ * follows the minions. A machine keeps its address for as long as it is declared or exists, also when it is replaced.
  */
 export function assignAddresses(
   subnet: Cidr,
@@ -20,6 +21,7 @@ export function assignAddresses(
     master: masterIp ?? subnet.address(firstMaster),
     minion: firstMinionIp ?? subnet.address(firstMinion),
   };
+  const rank = (role: Role): number => ["master", "minion", "etcd"].indexOf(role);
   const outside = Object.values(first).find((address) => !all.includes(address));
   if (outside) {
     throw new KubeupError(
@@ -32,12 +34,15 @@ export function assignAddresses(
   const byName = new Intl.Collator("en", { numeric: true });
   const waiting = Object.entries(roles)
     .filter(([name]) => !assigned.has(name))
-    .sort(([a, roleOfA], [b, roleOfB]) => byName.compare(roleOfA, roleOfB) || byName.compare(a, b));
+    .sort(([a, roleOfA], [b, roleOfB]) => rank(roleOfA) - rank(roleOfB) || byName.compare(a, b));
   for (const [name, role] of waiting) {
     const taken = new Set(assigned.values());
     // Further masters leave the first minion its address.
     if (role === "master" && firstMinionIp) taken.add(firstMinionIp);
-    const free = [...all.slice(all.indexOf(first[role])), ...all.slice(firstMaster)].find((one) => !taken.has(one));
+    const free = [
+      ...all.slice(all.indexOf(role === "master" ? first.master : first.minion)),
+      ...all.slice(firstMaster),
+    ].find((one) => !taken.has(one));
     if (!free) throw new KubeupError("refused", `${subnet.toString()} has no address left for ${name}.`);
     assigned.set(name, free);
   }

@@ -10,11 +10,11 @@ function policyDocument(statements: readonly object[]): string {
   return JSON.stringify({ Version: "2012-10-17", Statement: statements });
 }
 
-/** What the masters or the minions are to AWS. */
+/** What the machines of one role are to AWS. */
 export class AwsIdentity extends Construct {
   readonly role: IamRole;
   readonly profile: IamInstanceProfile;
-  /** Minions need none of their own. */
+  /** Only the masters need one. */
   readonly policy?: IamRolePolicy;
 
   constructor(scope: Construct, context: Context, role: PoolRequest["role"]) {

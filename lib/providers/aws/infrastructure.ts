@@ -31,9 +31,11 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
   readonly securityGroups: AwsSecurityGroups;
   readonly masterIdentity: AwsIdentity;
   readonly minionIdentity: AwsIdentity;
+  /** Made with the first `Etcd`. */
+  etcdIdentity?: AwsIdentity;
   readonly api: AwsApiLoadBalancer;
   readonly bastion?: AwsMachines;
-  /** By the name of the `Master` or `Minions`. */
+  /** By the name of the `Master`, `Minions` or `Etcd`. */
   readonly pools: Record<string, AwsMachines> = {};
 
   private readonly context: Context;
@@ -100,8 +102,8 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
     const zones = this.spread.place(pool, settings.zones ?? context.settings.zones);
     for (const zone of zones.values()) this.nodesByZone.set(zone, (this.nodesByZone.get(zone) ?? 0) + 1);
 
-    const isMaster = pool.role === "master";
-    const ours = [securityGroups.nodes.id, ...(isMaster ? [securityGroups.masters.id] : [])];
+    const { identity, group } = this.accessOf(pool.role);
+    const ours = [securityGroups.nodes.id, ...(group ? [group.id] : [])];
     const theirs = settings.securityGroupIds ?? [];
     return new AwsMachines(scope, context, {
       piece: `pool_${pool.name}`,
@@ -115,11 +117,18 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
         associatePublicIpAddress: !context.settings.privateNodes,
         vpcSecurityGroupIds: isToken(theirs) ? Token.asList(Fn.concat([ours, theirs])) : ours.concat(theirs),
         sourceDestCheck: !sendsPodAddresses(context.cluster.podNetwork),
-        iamInstanceProfile: (isMaster ? this.masterIdentity : this.minionIdentity).profile.name,
+        iamInstanceProfile: identity.profile.name,
         tags: { [context.clusterTag]: "owned" },
-        dependsOn: this.prerequisites,
+        dependsOn: pool.role === "etcd" ? [...this.network.routes, ...securityGroups.rules] : this.prerequisites,
       },
     });
+  }
+
+  private accessOf(role: PoolRequest["role"]): { identity: AwsIdentity; group?: { readonly id: string } } {
+    if (role === "minion") return { identity: this.minionIdentity };
+    if (role === "master") return { identity: this.masterIdentity, group: this.securityGroups.masters };
+    this.etcdIdentity ??= new AwsIdentity(this, this.context, role);
+    return { identity: this.etcdIdentity, group: this.securityGroups.etcd() };
   }
 
   private describe(machines: AwsMachines, name: string): Machine {

@@ -9,7 +9,7 @@ import { Construct } from "constructs";
 import { API_PORT } from "../../spec/constants";
 import { addLocal, stringToken } from "../../terraform/pieces";
 import { isToken } from "../../terraform/text";
-import { type PortRule, portRules, SSH_PORT } from "../cloud/ports";
+import { ETCD_RULES, portRules, type Ports, SSH_PORT } from "../cloud/ports";
 import type { Context } from "./context";
 import { ANYWHERE } from "./network";
 
@@ -20,7 +20,7 @@ function tcp(description: string, port: number): Traffic {
   return { description, ipProtocol: "tcp", fromPort: port, toPort: port };
 }
 
-function trafficOf({ description, protocol, ports }: PortRule): Traffic {
+function trafficOf({ description, protocol, ports }: Ports): Traffic {
   if (protocol === "all") return { description, ipProtocol: "-1" };
   const [fromPort, toPort] = ports ?? [-1, -1];
   return { description, ipProtocol: protocol, fromPort, toPort };
@@ -39,24 +39,18 @@ export class AwsSecurityGroups extends Construct {
   readonly api: SecurityGroup;
   readonly bastion?: SecurityGroup;
   readonly rules: ITerraformDependable[] = [];
+  private ofEtcd?: SecurityGroup;
 
   constructor(
     scope: Construct,
     private readonly context: Context,
-    vpcId: string,
+    private readonly vpcId: string,
   ) {
     super(scope, "security");
     const { podNetwork, podCidr, sshCidrs = [], apiCidrs = [] } = context.cluster;
-    const group = (piece: string, description: string, tags?: Record<string, string>): SecurityGroup =>
-      context.add(this, SecurityGroup, piece, {
-        vpcId,
-        name: context.name(piece),
-        description,
-        tags: context.tags(piece, tags),
-      });
 
-    this.nodes = group("nodes", "Kubernetes nodes", { [context.clusterTag]: "owned" });
-    this.masters = group("masters", "Kubernetes masters");
+    this.nodes = this.group("nodes", "Kubernetes nodes", { [context.clusterTag]: "owned" });
+    this.masters = this.group("masters", "Kubernetes masters");
     for (const rule of portRules(podNetwork)) {
       const peer = rule.from === "pods" ? { cidrIpv4: podCidr } : members(this[rule.from]);
       this.allowIn(rule.name, this[rule.to], trafficOf(rule), peer);
@@ -64,17 +58,32 @@ export class AwsSecurityGroups extends Construct {
     this.allowOut("nodes", this.nodes, { description: "Downloads and workloads", ipProtocol: "-1" });
 
     const api = tcp("Kubernetes API", API_PORT);
-    this.api = group("api", "Load balancer of the Kubernetes API");
+    this.api = this.group("api", "Load balancer of the Kubernetes API");
     this.allowAdmins("admin-api", this.api, api, apiCidrs);
     this.connect("balanced-api", this.api, this.masters, api);
 
     const ssh = tcp("SSH", SSH_PORT);
     if (context.settings.hasBastion) {
-      this.bastion = group("bastion", "SSH bastion");
+      this.bastion = this.group("bastion", "SSH bastion");
       this.connect("bastion-ssh", this.bastion, this.nodes, ssh);
       for (const port of [80, 443]) this.allowOut(`bastion-${port}`, this.bastion, tcp("Package updates", port));
     }
     this.allowAdmins("admin-ssh", this.bastion ?? this.nodes, ssh, sshCidrs);
+  }
+
+  /** Of the machines of an `Etcd`. It is made when it is first asked for. */
+  etcd(): SecurityGroup {
+    if (this.ofEtcd) return this.ofEtcd;
+    const etcd = (this.ofEtcd = this.group("etcd", "etcd members"));
+    const sources = { masters: this.masters, etcd };
+    for (const rule of ETCD_RULES) this.allowIn(rule.name, etcd, trafficOf(rule), members(sources[rule.from]));
+    return etcd;
+  }
+
+  private group(piece: string, description: string, tags?: Record<string, string>): SecurityGroup {
+    const { context, vpcId } = this;
+    const named = { name: context.name(piece), tags: context.tags(piece, tags) };
+    return context.add(this, SecurityGroup, piece, { vpcId, description, ...named });
   }
 
   private allowIn(piece: string, group: SecurityGroup, traffic: Traffic, peer: Peer): VpcSecurityGroupIngressRule {

@@ -25,6 +25,21 @@ const CONTROL_PLANE: readonly PortRule[] = [
   { ...amongNodes("etcd", "etcd", "tcp", 2379, 2380), from: "masters", to: "masters" },
 ];
 
+/** Who may reach the machines of an `Etcd`, beyond what every node allows. */
+export const ETCD_RULES = [
+  {
+    name: "etcd-clients",
+    description: "etcd for the API servers",
+    protocol: "tcp",
+    ports: [2379, 2379],
+    from: "masters",
+  },
+  { name: "etcd-peers", description: "etcd among its members", protocol: "tcp", ports: [2379, 2380], from: "etcd" },
+] as const;
+
+/** The ports of a rule, whoever sends and receives. */
+export type Ports = Pick<PortRule, "description" | "protocol" | "ports">;
+
 const EVERY_NODE: readonly PortRule[] = [
   // Not from the masters alone: metrics-server runs on any node.
   amongNodes("kubelet", "Kubelet", "tcp", 10250),

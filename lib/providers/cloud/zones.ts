@@ -4,12 +4,12 @@ import type { PoolRequest } from "../provider";
 
 /** Deals one cluster's machines out to zones. A pool that grows or shrinks leaves the others where they are. */
 export class ZoneSpread {
-  private masters = 0;
+  private readonly placed = { master: 0, etcd: 0 };
 
-  /** The zone of each machine, by name. Masters carry on where the last pool of masters stopped. */
+  /** The zone of each machine, by name. Masters, and etcd members, carry on where their last pool stopped. */
   place({ role, machineNames }: PoolRequest, zones: readonly string[]): Map<string, string> {
-    const first = role === "master" ? this.masters : 0;
-    if (role === "master") this.masters += machineNames.length;
+    const first = role === "minion" ? 0 : this.placed[role];
+    if (role !== "minion") this.placed[role] += machineNames.length;
     // By number and not by place in the list, from which a machine may have been taken.
     const turn = (name: string): number => first + Number(name.slice(name.lastIndexOf("-") + 1)) - 1;
     return new Map(machineNames.map((name) => [name, zones[turn(name) % zones.length] ?? ""]));

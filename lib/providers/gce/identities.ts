@@ -13,21 +13,23 @@ import { MASTER_PERMISSIONS } from "./permissions";
 const MAX_ACCOUNT_ID_LENGTH = 30;
 
 export interface GceIdentities {
-  /** The minions' has no role. */
-  readonly accounts: { readonly master: ServiceAccount; readonly minion: ServiceAccount };
+  /** Only the masters' has a role. That of etcd is made with the first `Etcd`. */
+  readonly accounts: { readonly master: ServiceAccount; readonly minion: ServiceAccount; etcd?: ServiceAccount };
   readonly masterRole: ProjectIamCustomRole;
   /** What gives the masters' account its rights. */
   readonly grants: TerraformResource[];
 }
 
+export function createAccount(context: Context, role: PoolRequest["role"]): ServiceAccount {
+  return context.add(ServiceAccount, role, {
+    accountId: context.name(role, MAX_ACCOUNT_ID_LENGTH),
+    displayName: `Kubernetes ${role === "etcd" ? role : `${role}s`} of ${context.cluster.name}`,
+  });
+}
+
 export function createIdentities(context: Context, network: GceNetwork): GceIdentities {
   const { cluster, settings } = context;
-  const account = (role: PoolRequest["role"]): ServiceAccount =>
-    context.add(ServiceAccount, role, {
-      accountId: context.name(role, MAX_ACCOUNT_ID_LENGTH),
-      displayName: `Kubernetes ${role}s of ${cluster.name}`,
-    });
-  const accounts = { master: account("master"), minion: account("minion") };
+  const accounts = { master: createAccount(context, "master"), minion: createAccount(context, "minion") };
   const { member } = accounts.master;
 
   // A deleted role's id stays taken for weeks. The uid lets a cluster be made again at once.

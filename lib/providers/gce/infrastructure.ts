@@ -12,12 +12,12 @@ import type { ClusterRequest, Infrastructure, JumpHost, Machine, PoolRequest } f
 import { addBastion } from "./bastion";
 import { capacityProblems, poolProblems } from "./checks";
 import { Context } from "./context";
-import { createIdentities, type GceIdentities } from "./identities";
+import { createAccount, createIdentities, type GceIdentities } from "./identities";
 import { GceApiLoadBalancer } from "./load-balancer";
 import { GceMachines } from "./machines";
 import { METADATA_GUARD } from "./metadata-guard";
 import { createNetwork, type GceNetwork } from "./network";
-import { createFirewall, type GceFirewall } from "./security";
+import { createFirewall, type GceFirewall, openEtcd } from "./security";
 import { machineSettingsOf, proxyCommandOf, type Settings } from "./settings";
 
 /** One cluster's resources on GCE. */
@@ -29,7 +29,7 @@ export class GceInfrastructure extends Construct implements Infrastructure {
   readonly identities: GceIdentities;
   readonly api: GceApiLoadBalancer;
   readonly bastion?: GceMachines;
-  /** By the name of the `Master` or `Minions`. */
+  /** By the name of the `Master`, `Minions` or `Etcd`. */
   readonly pools: Record<string, GceMachines> = {};
 
   private readonly context: Context;
@@ -85,10 +85,10 @@ export class GceInfrastructure extends Construct implements Infrastructure {
   }
 
   private addInstances(pool: PoolRequest): GceMachines {
-    const { context, firewall, identities } = this;
+    const { context, firewall } = this;
     const settings = machineSettingsOf(context.settings, pool);
     const zones = this.spread.place(pool, settings.zones ?? context.settings.zones);
-    const isMaster = pool.role === "master";
+    const { email, tags, needs } = this.accessOf(pool.role);
     return new GceMachines(context, {
       piece: `pool_${pool.name}`,
       machines: Object.fromEntries(
@@ -99,13 +99,22 @@ export class GceInfrastructure extends Construct implements Infrastructure {
       subnetworkId: this.network.subnetworkId,
       isPublic: !context.settings.privateNodes,
       instance: {
-        tags: [firewall.tags.nodes, ...(isMaster ? [firewall.tags.masters] : [])],
+        tags: [firewall.tags.nodes, ...tags],
         canIpForward: sendsPodAddresses(context.cluster.podNetwork),
         // With this scope the account's roles alone decide.
-        serviceAccount: { email: identities.accounts[pool.role].email, scopes: ["cloud-platform"] },
-        dependsOn: [...this.prerequisites, ...(isMaster ? identities.grants : [])],
+        serviceAccount: { email, scopes: ["cloud-platform"] },
+        dependsOn: [...this.prerequisites, ...needs],
       },
     });
+  }
+
+  private accessOf(role: PoolRequest["role"]): { email: string; tags: string[]; needs: ITerraformDependable[] } {
+    const { context, firewall, network } = this;
+    const { accounts, grants } = this.identities;
+    if (role === "minion") return { email: accounts.minion.email, tags: [], needs: [] };
+    if (role === "master") return { email: accounts.master.email, tags: [firewall.tags.masters], needs: grants };
+    accounts.etcd ??= createAccount(context, role);
+    return { email: accounts.etcd.email, tags: [firewall.tags.etcd], needs: openEtcd(context, network, firewall) };
   }
 
   private describe(machines: GceMachines, name: string): Machine {

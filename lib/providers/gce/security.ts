@@ -2,7 +2,7 @@ import { ComputeFirewall, type ComputeFirewallConfig } from "@cdktf/provider-goo
 import { Fn, Op, Token } from "cdktf";
 import { API_PORT } from "../../spec/constants";
 import { isToken } from "../../terraform/text";
-import { type PortRule, portRules, SSH_PORT } from "../cloud/ports";
+import { ETCD_RULES, type PortRule, portRules, type Ports, SSH_PORT } from "../cloud/ports";
 import type { Context } from "./context";
 import type { GceNetwork } from "./network";
 
@@ -20,8 +20,8 @@ const BEFORE_DEFAULT_RULES = 65000;
 type Rule = Omit<ComputeFirewallConfig, "name" | "network">;
 
 export interface GceFirewall {
-  /** Network tags, for rules of your own. Masters have the first two. */
-  readonly tags: { readonly nodes: string; readonly masters: string; readonly bastion: string };
+  /** Network tags, for rules of your own. Masters and etcd members have `nodes` beside their own. */
+  readonly tags: { readonly nodes: string; readonly masters: string; readonly etcd: string; readonly bastion: string };
   /** By name, such as `etcd` or `admin-api`. */
   readonly rules: Record<string, ComputeFirewall>;
 }
@@ -41,17 +41,13 @@ function fromRanges(ranges: string[] | undefined, rule: Rule): Rule | undefined 
   };
 }
 
-function insideRule(
-  { description, protocol, ports, from, to }: PortRule,
-  tags: GceFirewall["tags"],
-  podCidr: string,
-): Rule {
-  return {
-    description,
-    allow: [{ protocol, ports: ports && [[...new Set(ports)].join("-")] }],
-    ...(from === "pods" ? { sourceRanges: [podCidr] } : { sourceTags: [tags[from]] }),
-    targetTags: [tags[to]],
-  };
+function allowing({ description, protocol, ports }: Ports, target: string): Rule {
+  return { description, allow: [{ protocol, ports: ports && [[...new Set(ports)].join("-")] }], targetTags: [target] };
+}
+
+function insideRule(rule: PortRule, tags: GceFirewall["tags"], podCidr: string): Rule {
+  const source = rule.from === "pods" ? { sourceRanges: [podCidr] } : { sourceTags: [tags[rule.from]] };
+  return { ...allowing(rule, tags[rule.to]), ...source };
 }
 
 function outsideRules(context: Context, tags: GceFirewall["tags"]): Record<string, Rule | undefined> {
@@ -81,15 +77,31 @@ function outsideRules(context: Context, tags: GceFirewall["tags"]): Record<strin
   };
 }
 
+function addRule(context: Context, network: GceNetwork, name: string, rule: Rule): ComputeFirewall {
+  const placed = { name: context.name(name), project: network.project, network: network.networkId };
+  return context.add(ComputeFirewall, name, { ...placed, direction: "INGRESS", ...rule });
+}
+
 export function createFirewall(context: Context, network: GceNetwork): GceFirewall {
   const { podNetwork, podCidr } = context.cluster;
-  const tags = { nodes: context.name("node"), masters: context.name("master"), bastion: context.name("bastion") };
+  const tags = {
+    nodes: context.name("node"),
+    masters: context.name("master"),
+    etcd: context.name("etcd"),
+    bastion: context.name("bastion"),
+  };
   const inside = portRules(podNetwork).map((rule) => [rule.name, insideRule(rule, tags, podCidr)] as const);
   const rules: GceFirewall["rules"] = {};
   for (const [name, rule] of [...inside, ...Object.entries(outsideRules(context, tags))]) {
-    if (!rule) continue;
-    const placed = { name: context.name(name), project: network.project, network: network.networkId };
-    rules[name] = context.add(ComputeFirewall, name, { ...placed, direction: "INGRESS", ...rule });
+    if (rule) rules[name] = addRule(context, network, name, rule);
   }
   return { tags, rules };
+}
+
+/** Adds the rules that only a cluster with an `Etcd` has, once, and returns them. */
+export function openEtcd(context: Context, network: GceNetwork, { tags, rules }: GceFirewall): ComputeFirewall[] {
+  return ETCD_RULES.map((rule) => {
+    const allowed = { ...allowing(rule, tags.etcd), sourceTags: [tags[rule.from]] };
+    return (rules[rule.name] ??= addRule(context, network, rule.name, allowed));
+  });
 }

@@ -52,7 +52,7 @@ export interface Host {
 }
 
 export interface HostsOptions {
-  /** The machines of each `Master` and `Minions`, by its name. A machine in several pools has the roles of all. */
+  /** The machines of each `Master`, `Minions` and `Etcd`, by its name. A machine in several pools has the roles of all. */
   readonly pools: Record<string, Host[]>;
   /** @default - the SSH config and the agent */
   readonly ssh?: HostSsh;

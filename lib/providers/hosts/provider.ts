@@ -96,7 +96,8 @@ export class HostsProvider implements Provider {
       ...[...this.pools.keys()]
         .filter((pool) => !this.usedPools.has(pool))
         .map(
-          (pool) => `hosts.pools has "${pool}", but no Master or Minions has that name. Add one, or remove the entry.`,
+          (pool) =>
+            `hosts.pools has "${pool}", but no Master, Minions or Etcd has that name. Add one, or remove the entry.`,
         ),
     ];
   }

@@ -14,11 +14,12 @@ export interface LocalOptions {
   readonly engine?: "docker" | "podman";
 }
 
-function capacityProblems(nodeCidr: string, minions: number): string[] {
+/** The machines of an `Etcd` take their addresses among the minions'. */
+function capacityProblems(nodeCidr: string, minions: number, etcd: number): string[] {
   const range = Cidr.tryParse(nodeCidr);
   if (!range) return [];
-  const capacity = Math.min(range.size, 2 ** (32 - CONTAINER_LAYOUT.prefix)) - CONTAINER_LAYOUT.firstMinion - 1;
-  if (minions <= Math.max(capacity, 0)) return [];
+  const capacity = Math.min(range.size, 2 ** (32 - CONTAINER_LAYOUT.prefix)) - CONTAINER_LAYOUT.firstMinion - 1 - etcd;
+  if (minions + etcd === 0 || minions <= capacity) return [];
   const fix = range.prefix > CONTAINER_LAYOUT.prefix ? `Use a /${CONTAINER_LAYOUT.prefix} or wider.` : "Use fewer.";
   return [
     `a local cluster in nodeCidr "${nodeCidr}" holds ${Math.max(capacity, 0)} minions and this one has ${minions}. ${fix}`,
@@ -49,7 +50,10 @@ export class LocalProvider implements Provider {
       settings: this.options,
     });
     scope.node.addValidation({
-      validate: () => [...engineProblems(this.options.engine), ...capacityProblems(nodeCidr, machines.count("minion"))],
+      validate: () => [
+        ...engineProblems(this.options.engine),
+        ...capacityProblems(nodeCidr, machines.count("minion"), machines.count("etcd")),
+      ],
     });
     return { apiEndpoint: machines.apiEndpoint, addPool: (_scope, pool) => machines.addPool(pool) };
   }

@@ -8,7 +8,11 @@ import type { ClusterRequest, Infrastructure, Machine, Provider } from "../provi
 import type { VagrantOptions } from "./options";
 import { fixedSubnet, vagrantProblems } from "./rules";
 
-const DEFAULT_SIZES = { master: { cpus: 2, memoryMiB: 3072 }, minion: { cpus: 2, memoryMiB: 2048 } };
+const DEFAULT_SIZES = {
+  master: { cpus: 2, memoryMiB: 3072 },
+  minion: { cpus: 2, memoryMiB: 2048 },
+  etcd: { cpus: 2, memoryMiB: 2048 },
+};
 
 /** All that VirtualBox allows a host-only network, unless it is told otherwise. */
 const DEFAULT_NODE_CIDR = "192.168.56.0/21";
@@ -49,7 +53,7 @@ export class VagrantProvider implements Provider {
       apiEndpoint: machines.apiEndpoint,
       addPool: (_scope, pool): Machine[] => {
         for (const machine of pool.machineNames) roles[machine] = pool.role;
-        const ofRole = { master, minion }[pool.role];
+        const ofRole = { master, minion, etcd: undefined }[pool.role];
         return machines.addPool({
           ...pool,
           cpus: pool.cpus ?? ofRole?.cpus ?? DEFAULT_SIZES[pool.role].cpus,
