@@ -11,7 +11,7 @@ import { bootstrapDebian } from "./debian";
 import { ARCHITECTURE, type ImageRecipe, loaderCommand, writeImageArchive } from "./image-archive";
 
 /** Raised when a bundle gains something, so that no cache serves an older one. */
-const RECIPE = 2;
+const RECIPE = 3;
 
 const DEBIAN_PACKAGES = "containerd,runc,containernetworking-plugins,etcd-server,busybox-static,nftables,netbase";
 
@@ -76,7 +76,10 @@ function imageRecipes({ debian, conda }: Sources, versions: Versions): (ImageRec
     ...["kube-apiserver", "kube-controller-manager", "kube-scheduler"].map((name) => component(name)),
     {
       name: `${IMAGE_REGISTRY}/etcd:${versions.etcdVersion}`,
-      programs: { "/usr/local/bin/etcd": join(debian, "usr/bin/etcd") },
+      programs: {
+        "/usr/local/bin/etcd": join(debian, "usr/bin/etcd"),
+        "/usr/local/bin/etcdutl": join(debian, "usr/bin/etcdutl"),
+      },
     },
   ];
   const forAll: ImageRecipe[] = [
