@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 const SYNTH_HALF = ["addons", "constructs", "providers", "terraform"];
-const DEPLOY_HALF = ["engine", "drivers", "cli", "setup", "review"];
+const DEPLOY_HALF = ["engine", "drivers", "cli", "setup", "review", "readers"];
 
 const folders = (names) => `^(\\.\\./)+(${names.join("|")})/`;
 

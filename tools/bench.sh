@@ -1,7 +1,12 @@
 #!/usr/bin/env bash
-# Times kubeup against the documented kubeadm steps, on local containers. Usage: bench.sh [--rounds N]
+# Times kubeup against the documented kubeadm steps, on local containers. Usage: bench.sh [--rounds N] [--no-cluster]
 set -euo pipefail
 cd "$(dirname "$0")/.."
+
+if [[ " $* " == *" --no-cluster "* ]]; then
+  bash tools/ensure-packages.sh
+  exec node --import tsx tools/bench/main.ts "$@"
+fi
 
 if ((EUID != 0)); then
   echo "The benchmark starts real clusters in a network namespace, so it needs root." >&2

@@ -4,6 +4,7 @@ import { EXIT_CODES } from "../support/errors";
 import { packagedFile } from "../support/paths";
 import { reportFailure } from "./failure";
 import { addApply } from "./verbs/apply";
+import { addDetect } from "./verbs/detect";
 import { addGraph } from "./verbs/graph";
 import { addInit } from "./verbs/init";
 import { addKubeconfig } from "./verbs/kubeconfig";
@@ -18,6 +19,7 @@ const { version } = JSON.parse(readFileSync(packagedFile("..", "package.json"), 
 
 const VERBS = [
   addInit,
+  addDetect,
   addSetup,
   addGraph,
   addPlan,

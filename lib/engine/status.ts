@@ -1,3 +1,5 @@
+import { detectFromNodes } from "../readers/detect/detect";
+import type { Detection } from "../readers/detect/detection";
 import { isReady } from "./cluster/objects";
 import { survey } from "./probe/survey";
 import type { Session } from "./session";
@@ -17,6 +19,8 @@ export interface ClusterStatus {
   readonly provider: string;
   readonly apiEndpoint: string;
   readonly nodes: readonly NodeStatus[];
+  /** What `kubeup detect` makes of the Nodes, if the API answers. */
+  readonly detected: Detection | null;
   /** Whatever could not be reached. */
   readonly problems: readonly string[];
 }
@@ -38,5 +42,6 @@ export async function clusterStatus(session: Session): Promise<ClusterStatus> {
     };
   });
   const problems = [...[...failures.values()].map((failure) => failure.message), ...apiFailures];
-  return { name: spec.name, provider: spec.provider.name, apiEndpoint: spec.apiEndpoint, nodes, problems };
+  const detected = cluster ? detectFromNodes([...cluster.nodes.values()]) : null;
+  return { name: spec.name, provider: spec.provider.name, apiEndpoint: spec.apiEndpoint, nodes, detected, problems };
 }

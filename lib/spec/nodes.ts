@@ -82,6 +82,14 @@ export function isVital({ isMaster, holdsEtcd }: Pick<Node, "isMaster" | "holdsE
   return isMaster || holdsEtcd;
 }
 
+/** Their machines have no provider id, so a label says where they run. */
+const LABELLED_PROVIDERS = ["local", "vagrant"];
+
+function withProviderLabel(node: Node, provider: string): Node {
+  if (!LABELLED_PROVIDERS.includes(provider)) return node;
+  return { ...node, labels: { ...node.labels, [`${OWN_PREFIX}provider`]: provider } };
+}
+
 /** Masters first, then by name, with web-2 before web-10. */
 export function nodesOf(spec: Spec): Node[] {
   const pools = poolsByMachine(spec.pools);
@@ -89,5 +97,6 @@ export function nodesOf(spec: Spec): Node[] {
   const byName = new Intl.Collator("en", { numeric: true });
   return Object.entries(spec.machines)
     .map(([name, machine]) => mergePools(name, machine, pools.get(name) ?? [], etcdRole))
+    .map((node) => withProviderLabel(node, spec.provider.name))
     .sort((a, b) => Number(b.isMaster) - Number(a.isMaster) || byName.compare(a.name, b.name));
 }

@@ -1,28 +1,30 @@
 import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../../lib/cli/failure";
 import { EXIT_CODES } from "../../lib/support/errors";
-import { report, type Samples } from "./report";
+import { figure, report, type Samples } from "./report";
 import { ROWS } from "./rows";
-import { TRIALS } from "./trials";
+import { DETECT_TRIALS, type Measurement, type Trial, TRIALS } from "./trials";
 
 function parseRounds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
   return Number(text);
 }
 
-async function measure(rounds: number, signal: AbortSignal): Promise<Samples> {
+async function measure(trials: readonly Trial[], rounds: number, signal: AbortSignal): Promise<Samples> {
   const samples: Samples = {};
   for (let round = 1; round <= rounds; round++) {
+    const note = (name: Measurement, value: number): void => {
+      (samples[name] ??= []).push(value);
+      console.error(`Round ${round} of ${rounds}: ${name} took ${figure(name, value)}`);
+    };
     // Whichever goes second finds warmer caches, so they take turns.
-    for (const trial of round % 2 === 1 ? TRIALS : TRIALS.toReversed()) {
+    for (const trial of round % 2 === 1 ? trials : trials.toReversed()) {
       signal.throwIfAborted();
       await trial(async (name, work) => {
         const started = performance.now();
         await work();
-        const seconds = (performance.now() - started) / 1000;
-        (samples[name] ??= []).push(seconds);
-        console.error(`Round ${round} of ${rounds}: ${name} took ${seconds.toFixed(1)} s`);
-      });
+        note(name, (performance.now() - started) / 1000);
+      }, note);
     }
   }
   return samples;
@@ -34,9 +36,11 @@ process.once("SIGINT", () => interrupted.abort());
 
 new Command("npm run bench --")
   .option("--rounds <count>", "how often to take each measurement", parseRounds, 2)
+  .option("--no-cluster", "take only the measurements that need no cluster")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_CODES.input))
-  .action(async ({ rounds }: { rounds: number }) =>
-    console.log(report(ROWS, await measure(rounds, interrupted.signal))),
-  )
+  .action(async ({ rounds, cluster }: { rounds: number; cluster: boolean }) => {
+    const trials = [...(cluster ? TRIALS : []), ...DETECT_TRIALS];
+    console.log(report(ROWS, await measure(trials, rounds, interrupted.signal)));
+  })
   .parseAsync()
   .catch(reportFailure);

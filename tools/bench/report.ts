@@ -3,7 +3,7 @@ import { table } from "../../lib/support/words";
 import type { Row } from "./rows";
 import type { Measurement } from "./trials";
 
-/** Seconds, one value a round. */
+/** One value a round. */
 export type Samples = Partial<Record<Measurement, number[]>>;
 
 function median(values: readonly number[] = []): number {
@@ -12,20 +12,26 @@ function median(values: readonly number[] = []): number {
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
 
+export function figure(name: string, value: number): string {
+  return name.endsWith("memory") ? `${value.toFixed(0)} MiB` : `${value.toFixed(1)} s`;
+}
+
 function verdict(ratio: number, target: number | undefined): string {
   return target === undefined ? "none" : `at most ${target}: ${ratio <= target ? "met" : "MISSED"}`;
 }
 
 export function report(rows: readonly Row[], samples: Samples): string {
-  const times = Object.entries(samples).map(([name, seconds]) => [
+  const times = Object.entries(samples).map(([name, values]) => [
     name,
-    `${median(seconds).toFixed(1)} s`,
-    seconds.map((value) => value.toFixed(1)).join(" "),
+    figure(name, median(values)),
+    values.map((value) => value.toFixed(1)).join(" "),
   ]);
-  const ratios = rows.map(({ what, against, target }) => {
-    const ratio = median(samples[what]) / median(samples[against]);
-    return [what, against, ratio.toFixed(2), verdict(ratio, target)];
-  });
+  const ratios = rows
+    .filter(({ what }) => what in samples)
+    .map(({ what, against, target }) => {
+      const ratio = median(samples[what]) / median(samples[against]);
+      return [what, against, ratio.toFixed(2), verdict(ratio, target)];
+    });
   return [
     `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node.js ${process.version}`,
     table([["MEASUREMENT", "MEDIAN", "ROUNDS"], ...times]),

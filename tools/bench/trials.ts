@@ -4,12 +4,17 @@ import { readBundle } from "../../lib/spec/bundle";
 import { KubeupError } from "../../lib/support/errors";
 import { run } from "../../lib/support/process";
 import { succeeded } from "../../test/helpers/project";
+import { type DetectMeasurement, detectTrial } from "./detect";
 import { type Machines, withFreshMachines } from "./machines";
 
-export type Measurement = "kubeadm steps, 1 + 2" | "kubeup apply, 1 + 2" | "kubeup apply, nothing to do";
+export type Measurement =
+  "kubeadm steps, 1 + 2" | "kubeup apply, 1 + 2" | "kubeup apply, nothing to do" | DetectMeasurement;
 
-/** Sets up what it needs, and hands `time` only the work that counts. */
-export type Trial = (time: (name: Measurement, work: () => Promise<unknown>) => Promise<void>) => Promise<void>;
+/** Sets up what it needs, and hands `time` only the work that counts, or `note` a figure that it took itself. */
+export type Trial = (
+  time: (name: Measurement, work: () => Promise<unknown>) => Promise<void>,
+  note: (name: Measurement, value: number) => void,
+) => Promise<void>;
 
 const SHAPE = { masters: 1, minions: 2 };
 
@@ -64,3 +69,6 @@ const byKubeup: Trial = (time) =>
   });
 
 export const TRIALS: readonly Trial[] = [byHand, byKubeup];
+
+/** These need no cluster and no root. */
+export const DETECT_TRIALS: readonly Trial[] = [detectTrial("YAML"), detectTrial("JSON")];

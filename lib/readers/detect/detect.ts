@@ -1,0 +1,17 @@
+import { type ReadOptions, readText } from "../input";
+import { type Detection, detectionOf } from "./detection";
+import { factsOf } from "./node-facts";
+import { readNodes } from "./read-nodes";
+
+/** Room for 5,000 nodes as kubectl indents JSON, with their managed fields. */
+export const MAX_NODES_MIB = 256;
+
+/** Tells a cluster's provider, distribution, place and version from its Nodes, as YAML or JSON. */
+export function detectCluster(input: string | Uint8Array, options: ReadOptions = {}): Detection {
+  return detectionOf(readText(input, { ...options, limitMiB: MAX_NODES_MIB }, readNodes));
+}
+
+/** The same from Node objects, as a Kubernetes client returns them. */
+export function detectFromNodes(nodes: readonly object[]): Detection {
+  return detectionOf(nodes.map(factsOf));
+}
