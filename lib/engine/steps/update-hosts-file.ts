@@ -21,6 +21,12 @@ function entriesOf(situation: Situation): Entries {
   return entries;
 }
 
+/** What the probe reports once the lines are in place. */
+export function hostsEntriesDigest(situation: Situation): string | undefined {
+  const { lines, sha256: digest } = entriesOf(situation);
+  return lines.length === 0 ? undefined : digest;
+}
+
 export async function writeHostsEntries(shell: Shell, lines: readonly string[]): Promise<void> {
   await shell.run("steps/update-hosts-file", { MARK: HOSTS_FILE_MARK, LINES_TO_ADD: lines });
 }

@@ -1,0 +1,79 @@
+// `kubeup diff` and the planner's tests both plan from this. Whatever a step leaves for the probe to find belongs here.
+import { PROGRAMS } from "../../spec/bundle";
+import type { Spec } from "../../spec/schema";
+import { withNodeSettings } from "../cluster/node-settings";
+import type { NodeObject } from "../cluster/objects";
+import { specDigest } from "../cluster/record";
+import { fingerprint } from "../config/managed-file";
+import { nodeFiles } from "../config/node-files";
+import type { UserFile } from "../files/user-files";
+import { SIGNS, UNITS } from "../layout";
+import { planTasks } from "../plan";
+import type { ClusterFacts } from "../probe/cluster";
+import type { NodeFacts } from "../probe/node";
+import type { Survey } from "../probe/survey";
+import { releaseDigest } from "../releases/records";
+import { assess, type PlannedNode, type Situation } from "../situation";
+import { programFor } from "../software/install";
+import { PACKAGES_BY_COMMAND } from "../software/packages";
+import { hostsEntriesDigest } from "../steps/update-hosts-file";
+import { blankSurvey } from "./blank";
+
+export function nodeObject(name: string): NodeObject {
+  return { kind: "Node", metadata: { name }, spec: {}, status: {} };
+}
+
+function convergedFacts(node: PlannedNode, situation: Situation): NodeFacts {
+  const { spec } = situation;
+  const files = nodeFiles(node, situation);
+  const units = [...new Set([...Object.values(UNITS), ...files.flatMap((file) => file.reader ?? [])])];
+  return {
+    ...node.facts,
+    claim: { cluster: spec.name, uid: spec.uid, podCidr: node.podCidr },
+    membership: situation.membership,
+    commands: ["ip", "containerd", ...Object.keys(PACKAGES_BY_COMMAND)],
+    paths: [SIGNS.kubeletCredentials, SIGNS.pki],
+    hostsEntries: hostsEntriesDigest(situation),
+    podRouteCount: node.podCidr ? situation.nodes.length - 1 : 0,
+    activeUnits: units,
+    enabledUnits: units,
+    programs: Object.fromEntries(PROGRAMS.map((name) => [name, programFor(name, node, situation).version])),
+    isEtcdHealthy: node.holdsEtcd,
+    files: Object.fromEntries(files.map((file) => [file.path, fingerprint(file)])),
+  };
+}
+
+function convergedCluster(situation: Situation): ClusterFacts {
+  const { spec, nodes } = situation;
+  const tasks = planTasks(situation);
+  const digestOf = (step: string): string | undefined =>
+    (tasks.find((task) => task.step === step)?.work as { digest?: string } | undefined)?.digest;
+  const objectOf = (node: PlannedNode): NodeObject =>
+    withNodeSettings(nodeObject(node.name), node) ?? nodeObject(node.name);
+  return {
+    master: situation.lead.name,
+    nodes: new Map(nodes.map((node) => [node.name, objectOf(node)])),
+    etcdMembers: nodes
+      .filter((node) => node.holdsEtcd)
+      .map(({ name, address }) => ({ ID: name, name, peerURLs: [`https://${address}:2380`] })),
+    workloads: ["DaemonSet/kube-proxy", ...(spec.network.dns === "none" ? [] : ["Deployment/coredns"])],
+    record: { "kube-proxy": digestOf("install-kube-proxy"), dns: digestOf("install-dns"), smoke: specDigest(spec) },
+    releases: Object.fromEntries(
+      Object.entries(spec.releases ?? {}).map(([name, release]) => {
+        const { namespace, dependsOn, chart } = release;
+        return [
+          name,
+          { isChart: chart !== undefined, namespace, dependsOn, digest: releaseDigest(release), objects: [] },
+        ];
+      }),
+    ),
+    damagedReleases: [],
+  };
+}
+
+/** What a probe finds after a deploy of the spec has succeeded. */
+export function convergedSurvey(spec: Spec, files: readonly UserFile[] = []): Survey {
+  const situation = assess(spec, blankSurvey(spec), undefined, files);
+  const nodes = situation.nodes.map((node) => ({ ...node, facts: convergedFacts(node, situation) }));
+  return { nodes, failures: new Map(), apiFailures: [], cluster: convergedCluster(situation) };
+}
