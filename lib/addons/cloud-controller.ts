@@ -1,6 +1,7 @@
 import type { Cluster } from "../constructs/cluster";
 import { CLOUD_CONFIGS, type CloudName } from "../spec/cloud-config";
 import { LOCAL_API, UNPRIVILEGED } from "./objects";
+import { controllerProxy } from "./proxy";
 
 export interface ControllerSettings {
   readonly name: string;
@@ -29,6 +30,7 @@ export function controllerSettings(cloud: CloudName, cluster: Cluster): Controll
     env: [
       { name: "KUBERNETES_SERVICE_HOST", value: LOCAL_API.host },
       { name: "KUBERNETES_SERVICE_PORT", value: LOCAL_API.port },
+      ...controllerProxy(cluster),
     ],
     // Only root may read the file.
     securityContext: { ...UNPRIVILEGED, runAsUser: 0 },

@@ -14,6 +14,7 @@ import {
   UNPRIVILEGED,
 } from "./objects";
 import type { StorageClassOptions } from "./options";
+import { controllerProxy } from "./proxy";
 import { type Component, pinnedVersion } from "./versions";
 
 /** What differs between the clouds' CSI drivers. */
@@ -25,7 +26,7 @@ export interface DiskDriver {
   readonly component: Component;
   readonly parameters: Readonly<Record<string, string>>;
   /** Fields of the driver's container, beside the masters' sidecars and on every node. */
-  readonly controller: object;
+  readonly controller: { readonly env?: readonly object[]; readonly [field: string]: unknown };
   readonly node: object;
   /** The host's folders that the node's half needs at the same paths, beyond the kubelet's. */
   readonly hostFolders: readonly string[];
@@ -65,7 +66,7 @@ function sidecar(name: string, tag: string, args: readonly string[]): object {
 type VersionOf = (component: Component) => string;
 
 /** Only the masters' identity may manage disks. The sidecars elect the master that acts. */
-function controllerPod(driver: DiskDriver, image: string, versionOf: VersionOf): object {
+function controllerPod(driver: DiskDriver, image: string, versionOf: VersionOf, proxy: readonly object[]): object {
   // A cloud can take minutes over a disk, and the sidecars give up after seconds.
   const common = ["--leader-election", "--timeout=5m"];
   return {
@@ -76,6 +77,7 @@ function controllerPod(driver: DiskDriver, image: string, versionOf: VersionOf):
         name: "driver",
         image,
         ...driver.controller,
+        ...(proxy.length > 0 && { env: [...(driver.controller.env ?? []), ...proxy] }),
         securityContext: UNPRIVILEGED,
         volumeMounts: [SOCKET_MOUNT],
         ...SMALL,
@@ -164,7 +166,7 @@ export function addDiskDriver(scope: Construct, { cluster, options }: AddonConte
       },
       ...serviceAccount(controller, CONTROLLER_RULES, [LEADER_ELECTION]),
       ...serviceAccount(node, [rule("", ["nodes"], READ), rule(STORAGE, ["csinodes"], ["get"])]),
-      hostDaemonSet(controller, controllerPod(driver, image, versionOf)),
+      hostDaemonSet(controller, controllerPod(driver, image, versionOf, controllerProxy(cluster))),
       hostDaemonSet(node, nodePod(driver, image, versionOf)),
       storageClass(driver, options.diskDriver?.storageClass),
     ],

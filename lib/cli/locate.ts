@@ -47,7 +47,7 @@ function fromFile(path: string, cluster: string | undefined): Target {
   throw new KubeupError("input", `${path} describes the cluster "${spec.name}", not "${cluster}".`);
 }
 
-function chosenStacks(wanted: string | undefined): SynthesizedStack[] {
+export function chosenStacks(wanted: string | undefined): SynthesizedStack[] {
   const stacks = synthesizedStacks();
   if (!stacks) {
     throw new KubeupError(

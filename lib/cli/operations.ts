@@ -10,6 +10,7 @@ import { releaseCloud } from "../engine/teardown/release-cloud";
 import { isOffline } from "../setup/offline";
 import { ensureOfflineBundle } from "../setup/offline-bundle";
 import { readBundle } from "../spec/bundle";
+import { hasOwnSource } from "../spec/software";
 import { KubeupError } from "../support/errors";
 import { resolveUserPath } from "../support/paths";
 import type { Target } from "./locate";
@@ -31,11 +32,11 @@ export function inSession<T>(
   return Session.run({ ...settings, ...target, observer: progressObserver(settings) }, work);
 }
 
-/** The bundle that nodes install from. None means upstream. */
+/** The bundle that nodes install from. None means upstream, or its mirror. */
 export async function bundleFor(session: Session): Promise<BundleFolder | undefined> {
-  const { kubernetesVersion } = session.spec;
-  const given = process.env.KUBEUP_BUNDLE;
-  if (!given && !isOffline()) return undefined;
+  const { kubernetesVersion, software } = session.spec;
+  const given = process.env.KUBEUP_BUNDLE || software?.bundle;
+  if (!given && (hasOwnSource(session.spec) || !isOffline())) return undefined;
   const directory = given
     ? resolveUserPath(given)
     : await ensureOfflineBundle(kubernetesVersion, (line) => session.notice(line));

@@ -5,6 +5,7 @@ import { packagedFile } from "../support/paths";
 import { reportFailure } from "./failure";
 import { addApply } from "./verbs/apply";
 import { addDetect } from "./verbs/detect";
+import { addBundle } from "./verbs/bundle";
 import { addGraph } from "./verbs/graph";
 import { addInit } from "./verbs/init";
 import { addKubeconfig } from "./verbs/kubeconfig";
@@ -21,6 +22,7 @@ const VERBS = [
   addInit,
   addDetect,
   addSetup,
+  addBundle,
   addGraph,
   addPlan,
   addApply,

@@ -75,8 +75,9 @@ export class Cluster extends Construct {
   readonly _files = new Map<string, FileSpec>();
   /** @internal */
   _hasCloudConfig = false;
+  /** @internal */
+  readonly _settings: SettingsSpec;
   private readonly uid: string;
-  private readonly settings: SettingsSpec;
 
   constructor(scope: Construct, id: string, props: ClusterProps) {
     super(scope, id);
@@ -85,7 +86,7 @@ export class Cluster extends Construct {
     this.name = isToken(name) ? id : name;
     this.network = props.network ?? new Network(this, "network", { provider: props.provider });
     this.kubernetesVersion = withoutLeadingV(String(props.kubernetesVersion));
-    this.settings = settingsSpec(props, this);
+    this._settings = settingsSpec(props, this);
 
     const isDuplicate = StackSupport.of(this).hasCluster(this.name);
     const hasTwoProviders = props.provider !== undefined && props.provider.provider !== this.network.provider;
@@ -156,7 +157,7 @@ export class Cluster extends Construct {
         fixedSettings: provider.fixedSettings,
       },
       kubernetesVersion: this.kubernetesVersion,
-      ...this.settings,
+      ...this._settings,
       apiEndpoint:
         this.infrastructure.apiEndpoint ??
         `https://${firstMaster?.externalAddress ?? firstMaster?.address}:${API_PORT}`,

@@ -12,6 +12,7 @@ import { runTasks } from "./run";
 import type { Session } from "./session";
 import { assess, type Situation } from "./situation";
 import type { BundleFolder } from "./software/source";
+import { verifyBundle } from "./software/verify";
 import type { Step, Task } from "./step";
 import { smoke } from "./steps/smoke";
 
@@ -36,6 +37,7 @@ export async function probeAndPlan(session: Session, options: ConvergeOptions, h
   await preflight(session, found, { bundle, files, mayFound, triesPorts: holdsLock });
   const situation = assess(session.spec, found, bundle, files);
   const tasks = planTasks(situation).filter((task) => !skip.some((step) => step.name === task.step));
+  if (bundle && (tasks.length > 0 || session.options.verb === "preflight")) await verifyBundle(bundle);
   return { situation, tasks, apiFailures: found.apiFailures };
 }
 

@@ -7,8 +7,17 @@ if [[ -s /var/lib/kubeup/files ]]; then mapfile -t -O "${#UNITS[@]}" UNITS < <(o
 for unit in "${UNITS[@]}"; do systemctl disable --quiet --now "$unit" 2>/dev/null || true; done
 # Containers outlive containerd, and kubeadm stops only those that a running containerd lists.
 systemctl stop 'kubepods*.slice' || true
-systemctl kill --signal=KILL containerd.service 2>/dev/null || true
-awk '$2 ~ "^/(run/containerd|var/lib/kubelet/|run/netns/cni-)" { print $2 }' /proc/mounts | sort --reverse |
+mounts='var/lib/kubelet/|run/netns/cni-'
+directories=(/etc/kubernetes /var/lib/{kubelet,etcd,kubeup} /var/log/{pods,containers})
+if ! $KEEPS_RUNTIME; then
+  systemctl kill --signal=KILL containerd.service 2>/dev/null || true
+  mounts+='|run/containerd'
+  directories+=(/var/lib/containerd /run/containerd)
+  # A data directory of the user's choice loses only what containerd made in it.
+  data=$(sed -n 's/^root = "\(.*\)"$/\1/p' /etc/containerd/config.toml 2>/dev/null || true)
+  if [[ $data ]]; then directories=("$data"/{io.containerd.*,tmpmounts} "${directories[@]}"); fi
+fi
+awk -v mounts="^/($mounts)" '$2 ~ mounts { print $2 }' /proc/mounts | sort --reverse |
   xargs --no-run-if-empty --delimiter='\n' umount --lazy
 
 ip -4 route flush proto "$ROUTE_PROTOCOL" || true
@@ -19,9 +28,10 @@ if [[ -e /etc/firewalld/zones/kubeup-zone.xml ]]; then had_zone=true; fi
 for mark in /var/lib/kubeup/programs/*; do tail -n +2 "$mark" | xargs --delimiter='\n' rm -f; done
 if [[ -f /var/lib/kubeup/files ]]; then xargs --delimiter='\n' rm -f </var/lib/kubeup/files; fi
 # Any of these may be a disk of its own, so they are emptied and then removed if they can be.
-for directory in /etc/kubernetes /var/lib/{kubelet,containerd,etcd,kubeup} /var/log/{pods,containers} /run/containerd; do
+for directory in "${directories[@]}"; do
   if [[ -d $directory ]]; then find "$directory" -xdev -mindepth 1 -delete && { rmdir "$directory" 2>/dev/null || true; }; fi
 done
+if ! $KEEPS_RUNTIME && [[ -d /etc/containerd ]]; then find /etc/containerd -type d -empty -delete; fi
 systemctl daemon-reload
 if $had_zone && systemctl is-active --quiet firewalld.service; then firewall-cmd --reload; fi
 # The claim goes last, so that a reset that stops halfway can be repeated.

@@ -14,6 +14,11 @@ export function resetNode(session: Session, node: Node): Promise<void> {
       return session.notice(`${node.name} does not belong to this cluster, so it was left alone.`);
     await undoKubeadm(shell);
     if (hostsEntries) await writeHostsEntries(shell, []);
-    await shell.run("reset-node", { UNITS: Object.values(UNITS), ROUTE_PROTOCOL });
+    const { keepsRuntime = false } = claim;
+    await shell.run("reset-node", {
+      UNITS: Object.values(UNITS).filter((unit) => !keepsRuntime || unit !== UNITS.containerd),
+      ROUTE_PROTOCOL,
+      KEEPS_RUNTIME: keepsRuntime,
+    });
   });
 }

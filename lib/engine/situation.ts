@@ -9,7 +9,8 @@ import type { Membership } from "./marks";
 import { absentMinions } from "./probe/absent";
 import type { ClusterFacts } from "./probe/cluster";
 import type { ProbedNode, Survey } from "./probe/survey";
-import type { BundleFolder } from "./software/source";
+import { type Access, readAccess } from "./software/access";
+import { type BundleFolder, imageTagsOf } from "./software/source";
 
 export interface PlannedNode extends ProbedNode {
   /** Set where the engine routes pod traffic itself. */
@@ -22,6 +23,7 @@ export interface PlannedNode extends ProbedNode {
 export interface Situation {
   readonly spec: Spec;
   readonly bundle?: BundleFolder;
+  readonly access: Access;
   readonly files: readonly UserFile[];
   readonly nodes: readonly PlannedNode[];
   readonly masters: readonly PlannedNode[];
@@ -92,6 +94,7 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files:
   return {
     spec,
     bundle,
+    access: readAccess(spec),
     files,
     nodes,
     masters,
@@ -104,7 +107,7 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files:
     membership: marks.find((mark) => mark.kubernetesVersion === kubernetesVersion) ?? {
       kubernetesVersion,
       settings: foundingSettings(spec),
-      imageTags: bundle ? { etcd: bundle.etcdVersion, coredns: `v${bundle.corednsVersion}` } : {},
+      imageTags: imageTagsOf(spec, bundle),
     },
   };
 }

@@ -1,6 +1,7 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Bundle, BUNDLE_INDEX, IMAGE_REGISTRY, type ProgramName, SMOKE_IMAGE } from "../spec/bundle";
+import { type Bundle, BUNDLE_INDEX, type ProgramName, SMOKE_IMAGE } from "../spec/bundle";
+import { IMAGE_REGISTRY } from "../spec/constants";
 import { componentsOf } from "../spec/versions";
 import { sha256OfFile } from "../support/digest";
 import { KubeupError } from "../support/errors";

@@ -11,6 +11,8 @@ export interface Needs {
   readonly providers: readonly string[];
   readonly kubernetesVersions: readonly string[];
   readonly terraformProviders: readonly string[];
+  /** Whether every cluster is, so that upstream is not even tried. */
+  readonly isDisconnected?: boolean;
   readonly engine?: EngineName;
 }
 
@@ -23,7 +25,7 @@ async function ensureEngine(wanted: EngineName | undefined, say: (line: string) 
 
 /** Gets whatever a deploy needs and this computer lacks. */
 export async function prepare(needs: Needs, say: (line: string) => void): Promise<void> {
-  await detectOffline(say);
+  if (!needs.isDisconnected) await detectOffline(say);
   if (needs.providers.some((name) => name !== "mock")) await ensureTools([SSH], say);
   await ensureTerraform(say);
   if (needs.providers.includes("local")) await provideNodeImage(await ensureEngine(needs.engine, say), say);

@@ -34,6 +34,10 @@ export const LIBVIRT: Tool = {
   fedora: "vagrant-libvirt @virtualization",
 };
 
+export const CURL: Tool = { program: "curl", debian: ["curl"], fedora: "curl", homebrew: "curl" };
+
+export const SKOPEO: Tool = { program: "skopeo", debian: ["skopeo"], fedora: "skopeo", homebrew: "skopeo" };
+
 export const MMDEBSTRAP: Tool = { program: "mmdebstrap", debian: ["mmdebstrap", "debian-archive-keyring"] };
 
 type System = "debian" | "macos" | "other";

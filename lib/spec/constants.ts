@@ -18,6 +18,8 @@ export const MAX_NODES = 5000;
 /** Also the most etcd members. */
 export const MAX_MASTERS = 7;
 
+export const IMAGE_REGISTRY = "registry.k8s.io";
+
 export const API_PORT = 6443;
 
 /** Every node reaches the API servers through its own balancer on this loopback port. */

@@ -3,6 +3,7 @@ import { shown } from "../support/words";
 import { clusterDomain } from "./dns";
 import { etcdNames, hasExternalEtcd, masterNames, type Member, membersOf, type Outline } from "./outline";
 import { mainRole } from "./sizes";
+import { runtimeSettings } from "./runtime";
 import { versionStepProblems } from "./upgrade";
 import { withoutLeadingV } from "./versions";
 
@@ -16,7 +17,7 @@ export function machineSettings(outline: Outline): Settings {
 /** What Kubernetes was founded with. */
 export function foundingSettings(outline: Outline): Settings {
   const { podCidr, serviceCidr, podNetwork } = outline.network;
-  return { podCidr, serviceCidr, podNetwork, dnsDomain: clusterDomain(outline) };
+  return { podCidr, serviceCidr, podNetwork, dnsDomain: clusterDomain(outline), ...runtimeSettings(outline) };
 }
 
 export function changedSettings(deployed: Settings, wanted: Settings): string[] {

@@ -32,11 +32,12 @@ export function checkedObjects(documents: readonly unknown[]): Parsed {
 }
 
 /** Reads YAML or JSON as kubectl does, to which `0644` is octal and `yes` is true. */
-export function parseManifest(text: string): Parsed {
+export function parseManifest(text: string, { uniqueKeys = true } = {}): Parsed {
   const garbled = text.split("\n").findIndex((line) => line.includes("\ufffd"));
   if (garbled >= 0) return { objects: [], problems: [`line ${garbled + 1} is not UTF-8. Save the file as UTF-8.`] };
   const documents = parseAllDocuments(text, {
     version: "1.1",
+    uniqueKeys,
     // But for dates and base 60, which kubectl leaves as text.
     customTags: (tags) =>
       tags.filter((tag) => typeof tag === "string" || !(tag.tag.endsWith(":timestamp") || tag.format === "TIME")),

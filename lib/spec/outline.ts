@@ -1,4 +1,5 @@
 import type { NetworkSpec, PoolSpec, Role } from "./schema";
+import type { RuntimeLayout } from "./runtime";
 
 /** The part of a spec that is known when Terraform plans, before any machine exists. Every spec is also one. */
 export interface Outline {
@@ -6,6 +7,7 @@ export interface Outline {
   readonly provider: { readonly name: string; readonly fixedSettings?: Readonly<Record<string, string>> };
   readonly kubernetesVersion: string;
   readonly network: NetworkSpec;
+  readonly runtime?: RuntimeLayout;
   readonly pools: Readonly<Record<string, Pick<PoolSpec, "roles" | "machines">>>;
   readonly machines: Readonly<Record<string, { readonly generation: number }>>;
   /** No spec holds it, since it counts as the code says and not as it was deployed. */

@@ -4,6 +4,10 @@ import { POD_NETWORKS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
 import { asset, name, nodeName, optional, secret, text } from "./fields";
 import { NODE_PATH } from "./files";
 import { STAGES } from "./releases";
+import { proxy } from "./settings/proxy";
+import { registries } from "./settings/registries";
+import { runtime } from "./settings/runtime";
+import { software } from "./settings/software";
 import { upgrade } from "./settings/upgrade";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
 
@@ -107,6 +111,10 @@ const specSchema = z.strictObject({
     fixedSettings: optional(z.record(z.string(), z.string())),
   }),
   kubernetesVersion: z.string(),
+  proxy: optional(proxy),
+  registries: optional(registries),
+  runtime: optional(runtime),
+  software: optional(software),
   upgrade: optional(upgrade),
   apiEndpoint: z.url({ protocol: /^https$/ }),
   network,

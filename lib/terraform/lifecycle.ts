@@ -4,6 +4,7 @@ import { Construct } from "constructs";
 import { logicalId } from "../spec/addresses";
 import { machineSettings } from "../spec/edits";
 import { membersOf, type Outline } from "../spec/outline";
+import { runtimeLayout } from "../spec/runtime";
 import type { Spec } from "../spec/schema";
 import { provisioner } from "./hooks";
 import { addLocal, DataResource, type DataResourceConfig, HookQuery, stringToken } from "./pieces";
@@ -19,6 +20,7 @@ function outlineOf(spec: Spec): Outline {
     provider: { name: spec.provider.name, fixedSettings: spec.provider.fixedSettings },
     kubernetesVersion: spec.kubernetesVersion,
     network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, dnsDomain },
+    runtime: spec.runtime && runtimeLayout(spec),
     pools: Object.fromEntries(pools),
     machines: membersOf(spec),
   };

@@ -19,6 +19,18 @@ describe.each(["aws", "gce"] as const)("on %s", (cloud) => {
     );
   });
 
+  test("the cloud and disk controllers use the proxy on request, but not for the metadata service", () => {
+    const texts = (forControlPlane) => {
+      const proxy = { http: "http://proxy:3128", noProxy: [".corp"], forControlPlane };
+      const releases = releasesOf(onCloud(cloud, { cluster: { proxy } }));
+      return ["cloud-controller-manager", "disk-driver"].map((name) => JSON.stringify(releases[`${cloud}-${name}`]));
+    };
+    const variables =
+      /"HTTPS_PROXY","value":"http:\/\/proxy:3128".*"NO_PROXY","value":"[^"]*169\.254\.169\.254[^"]*,\.corp"/;
+    expect(texts(true)).toEqual([expect.stringMatching(variables), expect.stringMatching(variables)]);
+    expect(texts(false).join()).not.toContain("PROXY");
+  });
+
   test("the controller runs on tainted masters before any pod network or Service works", () => {
     expect(controllerOf(cloud)).toMatchObject({
       stage: "cloud-controller",

@@ -6,7 +6,7 @@ import { scratchFolder } from "../helpers/scratch";
 import { sampleSpec, specWith } from "../helpers/specs";
 
 const CLUSTER_VERBS = ["plan", "apply", "preflight", "status", "smoke", "kubeconfig", "ssh"];
-const VERBS = ["init", "setup", "graph", ...CLUSTER_VERBS];
+const VERBS = ["init", "setup", "bundle", "graph", ...CLUSTER_VERBS];
 
 async function run(...args: string[]) {
   const printed = { stdout: "", stderr: "" };

@@ -17,6 +17,8 @@ const isExpression = (value: string): boolean => value.includes("${");
 async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<Needs> {
   const { synthesizedStacks } = await import("../synthesized.js");
   const { versionProblems, withoutLeadingV } = await import("../../spec/versions.js");
+  const { declaredClusters } = await import("../../review/declared.js");
+  const { hasOwnSource } = await import("../../spec/software.js");
   const [problem] = kubernetesVersion === undefined ? [] : versionProblems(kubernetesVersion);
   if (problem) throw new KubeupError("input", problem);
 
@@ -31,12 +33,15 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
     throw new KubeupError("input", `--provider "${provider}" is not known. Use one of ${[...known].join(", ")}.`);
   }
   const providers = provider === undefined ? declared : [provider];
-  const versions = outlines
+  const specs = stacks.flatMap(({ directory }) => declaredClusters(directory)).map(({ spec }) => spec);
+  const versions = specs
+    .filter((spec) => !hasOwnSource(spec))
     .filter(({ provider: { name } }) => name !== "mock" && providers.includes(name))
-    .map((outline) => outline.kubernetesVersion)
+    .map((spec) => spec.kubernetesVersion)
     .filter((version) => !isExpression(version));
   return {
     providers,
+    isDisconnected: specs.length > 0 && specs.every(({ software }) => software?.disconnected === true),
     kubernetesVersions: (kubernetesVersion === undefined ? versions : [kubernetesVersion]).map(withoutLeadingV),
     terraformProviders: [
       "null",

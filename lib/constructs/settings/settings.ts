@@ -1,10 +1,38 @@
 import type { Spec } from "../../spec/schema";
 import type { Cluster } from "../cluster";
+import { proxy, type ProxyOptions } from "./proxy";
+import { registries, type RegistryOptions } from "./registries";
+import { runtime, type RuntimeOptions } from "./runtime";
+import { software, type SoftwareOptions } from "./software";
 import type { Subject } from "./subject";
 import { upgrade, type UpgradeOptions } from "./upgrade";
 
 /** A cluster's settings, by subject. Each takes effect at the next deploy, and is undone when it is deleted. */
 export interface ClusterSettings {
+  /**
+   * The proxy through which nodes download programs, packages, images and charts.
+   * @default - none
+   */
+  readonly proxy?: ProxyOptions;
+
+  /**
+   * A private registry, mirrors, and the CAs and logins that registries need.
+   * @default - each image comes from the registry in its name, with no login
+   */
+  readonly registries?: RegistryOptions;
+
+  /**
+   * containerd, and the containers' logs.
+   * @default - containerd is installed with its usual settings
+   */
+  readonly runtime?: RuntimeOptions;
+
+  /**
+   * Where the nodes' programs and packages come from.
+   * @default - upstream, and the machines' own repositories
+   */
+  readonly software?: SoftwareOptions;
+
   /**
    * How a change of `kubernetesVersion` is rolled out.
    * @default - one node at a time, each drained first
@@ -16,6 +44,10 @@ type Name = keyof ClusterSettings;
 export type SettingsSpec = Pick<Spec, Name>;
 
 const SUBJECTS: { [Each in Name]: Subject<NonNullable<ClusterSettings[Each]>, Each> } = {
+  proxy,
+  registries,
+  runtime,
+  software,
   upgrade,
 };
 

@@ -1,55 +1,69 @@
-import { IMAGE_REGISTRY } from "../../spec/bundle";
+import { IMAGE_REGISTRY } from "../../spec/constants";
+import { runtimeLayout } from "../../spec/runtime";
 import { componentsOf } from "../../spec/versions";
 import { UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
+import { proxySettings } from "../software/proxy";
 import { artifactOf } from "../software/source";
 import { type ManagedFile, unitFile } from "./managed-file";
+import { HOSTS_DIRECTORY, registryFiles, tokenLogins } from "./registries";
+import { toml } from "./toml";
 
-// The package has a CommonJS build, but types only for its ES module.
-// eslint-disable-next-line @typescript-eslint/no-require-imports
-const { stringify } = require("smol-toml") as { stringify: (value: object) => string };
+const PROXY_FILE = "/etc/kubeup/proxy.env";
 
-function configuration({ facts, isNew }: PlannedNode, { spec, bundle }: Situation): object {
+function configuration({ facts, isNew }: PlannedNode, { spec, bundle, access }: Situation): ManagedFile {
   // A member's configuration follows the programs that it has, which lag behind the spec during an upgrade.
   const installed = isNew ? {} : facts.programs;
-  const version =
-    installed.containerd ?? artifactOf("containerd", spec.kubernetesVersion, facts.architecture, bundle).version;
+  const version = installed.containerd ?? artifactOf("containerd", spec, facts.architecture, bundle).version;
   const pause = `${IMAGE_REGISTRY}/pause:${componentsOf(installed.kubelet ?? spec.kubernetesVersion).pause}`;
-  const registry = { config_path: "/etc/containerd/certs.d" };
+  const { snapshotter, dataDirectory: root } = runtimeLayout(spec);
+  const file = { path: "/etc/containerd/config.toml", reader: UNITS.containerd };
+  const registry = { config_path: HOSTS_DIRECTORY };
+  const runtimes = { runc: { runtime_type: "io.containerd.runc.v2", options: { SystemdCgroup: true } } };
+  // A container may be unable to lower its own score, and so that of its pods.
   // `enable_selinux` stays off: confined, kubeadm's pods could not read their folders on the host.
-  const runtime = {
-    // A container may be unable to lower its own score, and so that of its pods.
-    restrict_oom_score_adj: facts.isContainer,
-    containerd: { runtimes: { runc: { runtime_type: "io.containerd.runc.v2", options: { SystemdCgroup: true } } } },
-  };
+  const runtime = { restrict_oom_score_adj: facts.isContainer, containerd: { runtimes } };
   if (version.startsWith("1.")) {
-    // Debian's build looks for the CNI plugins elsewhere by default.
-    const cni = { bin_dir: "/opt/cni/bin" };
-    return {
-      version: 2,
-      plugins: { "io.containerd.grpc.v1.cri": { ...runtime, sandbox_image: pause, registry, cni } },
+    const configs = tokenLogins(access.registries);
+    const hasLogins = Object.keys(configs).length > 0;
+    const cri = {
+      ...runtime,
+      containerd: { snapshotter, runtimes },
+      sandbox_image: pause,
+      registry: hasLogins ? { ...registry, configs } : registry,
+      // Debian's build looks for the CNI plugins elsewhere by default.
+      cni: { bin_dir: "/opt/cni/bin" },
     };
+    const content = toml({ version: 2, root, plugins: { "io.containerd.grpc.v1.cri": cri } });
+    return { ...file, content, ...(hasLogins && { mode: "600" }) };
   }
-  return {
-    version: 3,
-    plugins: {
-      "io.containerd.cri.v1.runtime": runtime,
-      "io.containerd.cri.v1.images": { pinned_images: { sandbox: pause }, registry },
-    },
+  // The transfer service, which pulls otherwise, unpacks for the default snapshotter alone.
+  const storage = snapshotter && { snapshotter, use_local_image_pull: true };
+  const plugins = {
+    "io.containerd.cri.v1.runtime": runtime,
+    "io.containerd.cri.v1.images": { ...storage, pinned_images: { sandbox: pause }, registry },
   };
+  return { ...file, content: toml({ version: 3, root, plugins }) };
 }
 
 export function containerdFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
+  const { managedByUser, dataDirectory } = runtimeLayout(situation.spec);
+  if (managedByUser) return [];
+  const proxy = proxySettings(situation).join("\n");
   return [
-    {
-      path: "/etc/containerd/config.toml",
-      content: stringify(configuration(node, situation)),
-      reader: UNITS.containerd,
-    },
+    ...registryFiles(situation),
+    // Anyone can ask systemd for a unit's own variables.
+    ...(proxy ? [{ path: PROXY_FILE, content: `${proxy}\n`, mode: "600", reader: UNITS.containerd }] : []),
+    configuration(node, situation),
     unitFile(UNITS.containerd, {
-      Unit: { Description: "containerd", After: "network.target" },
+      Unit: {
+        Description: "containerd",
+        After: "network.target",
+        ...(dataDirectory && { RequiresMountsFor: dataDirectory }),
+      },
       Service: {
         Type: "notify",
+        ...(proxy && { EnvironmentFile: PROXY_FILE }),
         ExecStart: "/usr/local/bin/containerd",
         Restart: "always",
         RestartSec: 2,

@@ -3,6 +3,7 @@ import { clusterDomain } from "../../spec/dns";
 import { hasCloudController } from "../../spec/releases";
 import { BALANCER_PORT, CRI_SOCKET } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
+import { apiServerProxy } from "../software/proxy";
 import { KUBELET_CONFIGURATION } from "./kubelet";
 import { json, type ManagedFile } from "./managed-file";
 
@@ -52,6 +53,7 @@ export function clusterConfiguration(situation: Situation): object {
     },
     apiServer: {
       certSANs: apiNames(situation),
+      ...apiServerProxy(situation),
       extraArgs: flags({ "encryption-provider-config": "/etc/kubernetes/pki/encryption.json" }),
     },
     controllerManager: {

@@ -4,7 +4,7 @@ import type { NodeFacts } from "../probe/node";
 import type { PlannedNode, Situation } from "../situation";
 import { json, type ManagedFile, unitFile } from "./managed-file";
 
-const DROP_INS = "/etc/kubeup/kubelet.conf.d";
+export const KUBELET_DROP_INS = "/etc/kubeup/kubelet.conf.d";
 /** kubeadm writes it, with the settings that the whole cluster shares. */
 const BASE_CONFIG = "/var/lib/kubelet/config.yaml";
 
@@ -39,16 +39,16 @@ export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFil
     "--bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf",
     `--kubeconfig=${SIGNS.kubeletCredentials}`,
     `--config=${BASE_CONFIG}`,
-    `--config-dir=${DROP_INS}`,
+    `--config-dir=${KUBELET_DROP_INS}`,
     `--hostname-override=${node.name}`,
     `--node-ip=${node.address}`,
     ...(hasCloudController(spec.releases ?? {}) ? ["--cloud-provider=external"] : []),
   ];
   return [
-    { path: `${DROP_INS}/10-node.conf`, content: json(settings), reader: UNITS.kubelet },
+    { path: `${KUBELET_DROP_INS}/10-node.conf`, content: json(settings), reader: UNITS.kubelet },
     // Only read when the node registers, so a change restarts nothing.
     {
-      path: `${DROP_INS}/20-register.conf`,
+      path: `${KUBELET_DROP_INS}/20-register.conf`,
       content: json({ ...KUBELET_CONFIGURATION, registerWithTaints: node.taints }),
     },
     unitFile(UNITS.kubelet, {

@@ -1,6 +1,7 @@
 import type { PlannedNode, Situation } from "../situation";
 import { balancerFiles } from "./balancer";
 import { containerdFiles } from "./containerd";
+import { containerLogFiles } from "./container-logs";
 import { firewallFiles } from "./firewall";
 import { kernelFiles } from "./kernel";
 import { kubeadmFiles } from "./kubeadm";
@@ -18,6 +19,7 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     podNetworkFiles,
     containerdFiles,
     kubeletFiles,
+    containerLogFiles,
     kubeadmFiles,
   ];
   const own = subjects.flatMap((filesOf) => filesOf(node, situation));

@@ -52,7 +52,8 @@ const cloudInit: Check = ({ facts }, { provider }) => [
     `cloud-init ${facts.cloudInitTrouble}. See /var/log/cloud-init-output.log on it; after fixing its user data, raise its generation.`,
 ];
 
-const runtime: Check = ({ facts }) => {
+const runtime: Check = ({ facts }, spec) => {
+  if (spec.runtime?.managedByUser) return [];
   const hasOtherContainerd =
     !facts.claim && (facts.commands.includes("containerd") || facts.activeUnits.includes(UNITS.containerd));
   return [

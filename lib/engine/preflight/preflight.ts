@@ -8,6 +8,8 @@ import type { BundleFolder } from "../software/source";
 import { hostnameProblems, machineProblems } from "./machine";
 import { etcdProblems, foundingProblems, ownershipProblem } from "./ownership";
 import { reachabilityProblems } from "./reachability";
+import { runtimeProblems } from "./runtime";
+import { softwareProblems } from "./software";
 import { tokenSourceProblems } from "./token-url";
 import { upgradeSafetyProblems, versionProblems } from "./upgrade";
 
@@ -34,6 +36,8 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
       ...failures.map((failure) => failure.message),
       ...survey.nodes.flatMap((node) => ownershipProblem(node, spec) ?? machineProblems(node, spec, options.bundle)),
       ...hostnameProblems(ours),
+      ...softwareProblems(spec, ours, options.bundle),
+      ...(await runtimeProblems(session, ours, options.bundle)),
       ...foundingProblems(spec, survey, options.mayFound),
       ...etcdProblems(survey),
       ...versionProblems(spec, survey),

@@ -3,7 +3,10 @@ import { inScratchDirectory } from "../../support/scratch";
 import type { ReleaseSpec } from "../../spec/schema";
 import { run } from "../../support/process";
 import { assetPath } from "../assets";
+import { bundledChart, chartFetch } from "../software/charts";
+import { proxySettings } from "../software/proxy";
 import type { TaskContext } from "../step";
+import type { Values } from "../transport/script";
 import type { Shell } from "../transport/shell";
 
 /** Beyond Helm's own deadline, for fetching the chart. */
@@ -13,12 +16,12 @@ const REMOVE_SECONDS = 300;
 type Chart = NonNullable<ReleaseSpec["chart"]>;
 
 export async function installChart(
-  { session, shell }: TaskContext,
+  { session, shell, situation }: TaskContext,
   name: string,
   release: ReleaseSpec,
   chart: Chart,
 ): Promise<void> {
-  const helm = (origin: readonly string[], file?: string): Promise<string> => {
+  const helm = (origin: readonly string[], passage: Values, file?: string): Promise<string> => {
     const flags = [
       ...["--install", "--create-namespace", "--reset-values", "--values=values.json", "--history-max=10"],
       // A chart's notes can quote a password that it has generated.
@@ -30,6 +33,7 @@ export async function installChart(
       ],
     ];
     const values = {
+      ...passage,
       RELEASE: name,
       NAMESPACE: release.namespace,
       VALUES: JSON.stringify(chart.values),
@@ -42,23 +46,21 @@ export async function installChart(
     return shell.run("releases/helm", { ...values, ARGUMENTS: ["upgrade", name, ...origin, ...flags] }, options);
   };
 
-  if ("repository" in chart) {
-    const { repository, version } = chart;
-    const located = repository.startsWith("oci://")
-      ? [`${repository.replace(/\/$/, "")}/${chart.name}`]
-      : [chart.name, `--repo=${repository}`];
-    await helm([...located, `--version=${version}`]);
-    return;
-  }
-  const path = assetPath(session, chart.asset);
-  await inScratchDirectory(async (directory) => {
-    const archive = join(directory, "chart.tar");
-    // The variable keeps macOS from adding files of its own, which Helm would take for templates.
-    await run("tar", ["-c", "-f", archive, "-C", dirname(path), `./${basename(path)}`], {
-      env: { COPYFILE_DISABLE: "1" },
+  const upload = (path: string): Promise<void> =>
+    inScratchDirectory(async (directory) => {
+      const archive = join(directory, "chart.tar");
+      // The variable keeps macOS from adding files of its own, which Helm would take for templates.
+      await run("tar", ["-c", "-f", archive, "-C", dirname(path), `./${basename(path)}`], {
+        env: { COPYFILE_DISABLE: "1" },
+      });
+      await helm([`./chart/${basename(path)}`], {}, archive);
     });
-    await helm([`./chart/${basename(path)}`], archive);
-  });
+
+  if ("asset" in chart) return upload(assetPath(session, chart.asset));
+  const bundled = bundledChart(situation.bundle, chart);
+  if (bundled) return upload(bundled);
+  const { arguments: origin, ca, logins } = chartFetch(chart, situation.access.registries);
+  await helm(origin, { CA: ca, LOGINS: logins, PROXY: proxySettings(situation, "nodes") });
 }
 
 export async function removeChart(shell: Shell, name: string, namespace: string): Promise<void> {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { checkedObjects, decodeText, type ManifestObject, parseManifest } from "../../spec/manifest";
 import type { ReleaseSpec } from "../../spec/schema";
 import { bulleted, KubeupError } from "../../support/errors";
-import { assetPath } from "../assets";
+import { type AssetHolder, assetPath } from "../assets";
 import type { Kubectl } from "../cluster/kubectl";
 import type { Session } from "../session";
 import { liveObjects, matcher } from "./live-objects";
@@ -14,7 +14,7 @@ const isDefinition = ({ kind }: ObjectName): boolean => kind === "CustomResource
 
 /** Each with a namespace, which kubectl drops where a kind has none. Empty for a chart. */
 export function manifestObjects(
-  session: Session,
+  session: AssetHolder,
   name: string,
   { manifest, namespace }: ReleaseSpec,
 ): ManifestObject[] {

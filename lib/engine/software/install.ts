@@ -1,6 +1,9 @@
 import type { ProgramName } from "../../spec/bundle";
 import type { PlannedNode, Situation } from "../situation";
+import type { Values } from "../transport/script";
 import type { Shell } from "../transport/shell";
+import { authorizationLine } from "./access";
+import { proxySettings } from "./proxy";
 import { type Artifact, artifactOf } from "./source";
 
 const BIN = "/usr/local/bin";
@@ -18,15 +21,26 @@ const ARCHIVES: Partial<Record<ProgramName, Archive>> = {
   "cni-plugins": { directory: "/opt/cni/bin", depth: 0 },
 };
 
-export type Program = Artifact & { readonly name: ProgramName };
+export type Program = Artifact & {
+  readonly name: ProgramName;
+  /** How the node gets through the proxy and into the mirror. It may hold secrets. */
+  readonly passage: Values;
+};
 
-export function programFor(name: ProgramName, { facts }: PlannedNode, { spec, bundle }: Situation): Program {
-  return { name, ...artifactOf(name, spec.kubernetesVersion, facts.architecture, bundle) };
+export function programFor(name: ProgramName, { facts }: PlannedNode, situation: Situation): Program {
+  const { spec, bundle, access } = situation;
+  const passage = {
+    PROXY: proxySettings(situation),
+    CA: access.mirror?.ca ?? "",
+    AUTHORIZATION: authorizationLine(access.mirror),
+  };
+  return { name, passage, ...artifactOf(name, spec, facts.architecture, bundle) };
 }
 
 export async function install(shell: Shell, program: Program): Promise<void> {
   const archive = ARCHIVES[program.name];
   const values = {
+    ...program.passage,
     NAME: program.name,
     VERSION: program.version,
     SHA256: program.sha256 ?? "",

@@ -1,3 +1,5 @@
+import type { ProbedNode } from "../probe/survey";
+
 export type PackageManager = "apt" | "dnf";
 
 /** The supported systems, by the ID in /etc/os-release. */
@@ -18,3 +20,11 @@ export const PACKAGES_BY_COMMAND: Readonly<Record<string, Readonly<Record<Packag
   openssl: { apt: "openssl", dnf: "openssl" },
   tar: { apt: "tar", dnf: "tar" },
 };
+
+/** What the step installs, or preflight asks for where packages are the user's to manage. */
+export function missingPackages({ facts }: ProbedNode): string[] {
+  const manager = PACKAGE_MANAGERS[facts.os];
+  return Object.entries(PACKAGES_BY_COMMAND).flatMap(([command, names]) =>
+    manager && !facts.commands.includes(command) ? [names[manager]] : [],
+  );
+}

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import type { Bundle, ProgramName } from "../../spec/bundle";
-import { type Architecture, type Download, upstreamDownload } from "./upstream";
+import type { Spec } from "../../spec/schema";
+import type { Membership } from "../marks";
+import { type Architecture, type Download, downloadOf, type Wanted } from "./upstream";
 
 export interface BundleFolder extends Bundle {
   readonly directory: string;
@@ -11,11 +13,27 @@ export type Artifact = Download | { readonly version: string; readonly file: str
 
 export function artifactOf(
   program: ProgramName,
-  kubernetesVersion: string,
+  wanted: Wanted,
   architecture: string,
   bundle?: BundleFolder,
 ): Artifact {
-  if (!bundle) return upstreamDownload(program, kubernetesVersion, architecture as Architecture);
+  if (!bundle) return downloadOf(program, wanted, architecture as Architecture);
   const entry = bundle.programs[program];
   return { ...entry, file: join(bundle.directory, entry.file) };
+}
+
+/** Whether it is the engine's to install. */
+export function isOwnProgram(name: ProgramName, { runtime }: Spec): boolean {
+  return !runtime?.managedByUser || (name !== "containerd" && name !== "runc");
+}
+
+/** The bundle whose images go to the nodes over SSH. With a private registry they pull them from there instead. */
+export function imageBundle({ spec, bundle }: { spec: Spec; bundle?: BundleFolder }): BundleFolder | undefined {
+  return spec.registries?.clusterImages ? undefined : bundle;
+}
+
+export function imageTagsOf({ software }: Spec, bundle?: Bundle): Membership["imageTags"] {
+  const etcd = bundle?.etcdVersion ?? software?.versions?.etcd;
+  const coredns = bundle?.corednsVersion ?? software?.versions?.coredns;
+  return { ...(etcd && { etcd }), ...(coredns && { coredns: `v${coredns}` }) };
 }

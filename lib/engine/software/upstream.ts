@@ -1,4 +1,5 @@
 import type { ProgramName } from "../../spec/bundle";
+import type { Spec } from "../../spec/schema";
 import { componentsOf } from "../../spec/versions";
 
 export type Architecture = "amd64" | "arm64";
@@ -6,11 +7,17 @@ export type Architecture = "amd64" | "arm64";
 export interface Download {
   readonly version: string;
   readonly url: string;
+  /** The upstream URL without its scheme: the file's place in a mirror, and its key in `software.checksums`. */
+  readonly path: string;
   /** Absent for Kubernetes' own programs and Helm, whose checksum stands beside each release as `<url>.sha256`. */
   readonly sha256?: string;
 }
 
-const CHECKSUMS = {
+type Pinned = "containerd" | "runc" | "cniPlugins";
+
+export type Wanted = Pick<Spec, "kubernetesVersion" | "software">;
+
+const CHECKSUMS: Readonly<Record<Pinned, Readonly<Record<string, Readonly<Record<Architecture, string>>>>>> = {
   containerd: {
     "2.3.4": {
       amd64: "1d0eccd52471ab75e8d4645b538f73dc635f905cd2be776366eb1036a0089595",
@@ -29,36 +36,67 @@ const CHECKSUMS = {
       arm64: "56171987d3947707c3563db2f4001bccaf50fd63468611b9f3cbecb1375ee7ec",
     },
   },
-} as const;
+};
 
-export function upstreamDownload(
+function upstreamFile(
   program: ProgramName,
-  kubernetesVersion: string,
+  { kubernetesVersion, software }: Wanted,
   architecture: Architecture,
-): Download {
-  const { containerd, runc, cniPlugins, helm } = componentsOf(kubernetesVersion);
-  const release = (repository: string, version: string, file: string, sha256: string): Download => ({
-    version,
-    url: `https://github.com/${repository}/releases/download/v${version}/${file}`,
-    sha256,
-  });
+  system: string,
+): Omit<Download, "url"> {
+  const components = componentsOf(kubernetesVersion);
+  const release = (component: Pinned, repository: string, file: (version: string) => string): Omit<Download, "url"> => {
+    const version = software?.versions?.[component] ?? components[component];
+    return {
+      version,
+      path: `github.com/${repository}/releases/download/v${version}/${file(version)}`,
+      sha256: CHECKSUMS[component][version]?.[architecture],
+    };
+  };
   switch (program) {
-    case "containerd": {
-      const file = `containerd-static-${containerd}-linux-${architecture}.tar.gz`;
-      return release("containerd/containerd", containerd, file, CHECKSUMS.containerd[containerd][architecture]);
-    }
+    case "containerd":
+      return release(program, "containerd/containerd", (v) => `containerd-static-${v}-linux-${architecture}.tar.gz`);
     case "runc":
-      return release("opencontainers/runc", runc, `runc.${architecture}`, CHECKSUMS.runc[runc][architecture]);
-    case "cni-plugins": {
-      const file = `cni-plugins-linux-${architecture}-v${cniPlugins}.tgz`;
-      return release("containernetworking/plugins", cniPlugins, file, CHECKSUMS.cniPlugins[cniPlugins][architecture]);
-    }
+      return release(program, "opencontainers/runc", () => `runc.${architecture}`);
+    case "cni-plugins":
+      return release("cniPlugins", "containernetworking/plugins", (v) => `cni-plugins-linux-${architecture}-v${v}.tgz`);
     case "helm":
-      return { version: helm, url: `https://get.helm.sh/helm-v${helm}-linux-${architecture}.tar.gz` };
+      return {
+        version: components.helm,
+        path: `get.helm.sh/helm-v${components.helm}-${system}-${architecture}.tar.gz`,
+      };
     default:
       return {
         version: kubernetesVersion,
-        url: `https://dl.k8s.io/release/v${kubernetesVersion}/bin/linux/${architecture}/${program}`,
+        path: `dl.k8s.io/release/v${kubernetesVersion}/bin/linux/${architecture}/${program}`,
       };
   }
+}
+
+/** @param system as Go names it. Only Helm is had for another than Linux. */
+export function downloadOf(
+  program: ProgramName,
+  wanted: Wanted,
+  architecture: Architecture,
+  system = "linux",
+): Download {
+  const { version, path, sha256 } = upstreamFile(program, wanted, architecture, system);
+  const { mirror, checksums } = wanted.software ?? {};
+  const url = mirror ? `${mirror.url.replace(/\/$/, "")}/${path}` : `https://${path}`;
+  return { version, path, url, sha256: checksums?.[path] ?? sha256 };
+}
+
+/** A build that the library does not know is trusted only by a checksum in the user's code. */
+export function checksumProblems(
+  programs: readonly ProgramName[],
+  wanted: Wanted,
+  architecture: Architecture,
+): string[] {
+  return programs
+    .map((program) => downloadOf(program, wanted, architecture))
+    .filter(({ path, sha256 }) => path.startsWith("github.com/") && sha256 === undefined)
+    .map(
+      ({ path }) =>
+        `software.versions asks for a build whose checksum is not known. Add "${path}" to software.checksums.`,
+    );
 }

@@ -6,7 +6,12 @@ export const claim = nodeStep({
   title: "Mark the machines as this cluster's",
   plan({ facts, podCidr }, { spec }) {
     if (facts.claim && facts.claim.podCidr === podCidr) return undefined;
-    const mark: Claim = { cluster: spec.name, uid: spec.uid, podCidr };
+    const mark: Claim = {
+      cluster: spec.name,
+      uid: spec.uid,
+      podCidr,
+      keepsRuntime: spec.runtime?.managedByUser || undefined,
+    };
     return { reason: podCidr ? `with the pod range ${podCidr}` : "it has no mark", mark };
   },
   async run({ mark }, { shell }) {

@@ -13,6 +13,10 @@ for name in $(printf '%s\n' "${OBSOLETE[@]}" | own_units); do
   rm -f "$pending/$name"
 done
 rm -f "${OBSOLETE[@]}"
+# A registry's folder, even an empty one, hides from containerd the settings for all registries.
+for path in "${OBSOLETE[@]}"; do
+  if [[ $path == */hosts.toml ]]; then rmdir --ignore-fail-on-non-empty "${path%/*}"; fi
+done
 printf '%s\n' "${MANAGED[@]}" | write_file /var/lib/kubeup/files
 for index in "${!PATHS[@]}"; do
   base64 --decode <<<"${CONTENTS[index]}" | write_file "${PATHS[index]}" "${MODES[index]}"

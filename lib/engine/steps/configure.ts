@@ -1,4 +1,5 @@
 import { counted } from "../../support/words";
+import { KUBELET_DROP_INS } from "../config/kubelet";
 import { DEFAULT_MODE, isInPlace, type ManagedFile } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
 import { pendingName, staleReaders } from "../files/readers";
@@ -38,6 +39,7 @@ export function planConfiguration(node: PlannedNode, situation: Situation): Conf
     (unit) =>
       changed.some((file) => file.reader === unit) ||
       facts.pendingUnits.includes(unit) ||
+      (unit === UNITS.kubelet && obsolete.some((path) => path.startsWith(KUBELET_DROP_INS))) ||
       (unit === UNITS.podNetwork && lacksRoutes),
   );
   // The kubelet's first start is kubeadm's to make.

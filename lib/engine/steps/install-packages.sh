@@ -1,5 +1,6 @@
 #!/bin/bash
 begin_change
+use_proxy
 
 if [[ $MANAGER == apt ]]; then
   export DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Installs one program, from $URL or else from standard input, if it has the right checksum.
 begin_change
+use_proxy
 
 # Beside its destination, so that it moves there in one step, and never over a running program's bytes.
 mkdir -p "$DIRECTORY"
@@ -9,9 +10,14 @@ rm -rf "$draft"
 mkdir -p "$draft/unpacked"
 trap 'rm -rf "$draft"' EXIT
 
-download() { curl --fail --silent --show-error --location --retry 4 --connect-timeout 20 --speed-limit 1000 --speed-time 60 "$@"; }
+download() {
+  # The login goes through a pipe, since any user can read a process's arguments.
+  curl --fail --silent --show-error --location --retry 4 --connect-timeout 20 --speed-limit 1000 --speed-time 60 \
+    --header @<(echo "${AUTHORIZATION-}") ${CA:+--cacert "$draft/ca.crt"} "$@"
+}
 
 if [[ $URL ]]; then
+  echo "${CA-}" >"$draft/ca.crt"
   if [[ ! $SHA256 ]]; then SHA256=$(download "$URL.sha256" | head -c 64) || fail "Could not download $URL.sha256"; fi
   download --output "$draft/file" "$URL" || fail "Could not download $URL"
   actual=$(openssl dgst -sha256 -r <"$draft/file")

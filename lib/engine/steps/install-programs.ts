@@ -2,6 +2,7 @@ import { type ProgramName, PROGRAMS } from "../../spec/bundle";
 import type { PlannedNode, Situation } from "../situation";
 import { install, type Program, programFor } from "../software/install";
 import { nodeStep } from "../step";
+import { isOwnProgram } from "../software/source";
 import { hasOldKubelet } from "../upgrade/progress";
 import { loadImages } from "./load-images";
 
@@ -13,7 +14,7 @@ function neededPrograms({ isMaster }: PlannedNode, { spec, cluster }: Situation)
     Object.values(spec.releases ?? {}).some(({ chart }) => chart) ||
     Object.values(cluster?.releases ?? {}).some(({ isChart }) => isChart);
   const needs: Partial<Record<ProgramName, boolean>> = { kubectl: isMaster, helm: isMaster && hasCharts };
-  return PROGRAMS.filter((name) => needs[name] ?? true);
+  return PROGRAMS.filter((name) => needs[name] ?? isOwnProgram(name, spec));
 }
 
 /** Outside an upgrade a member keeps the programs that it has, so that no change of source upgrades anything. */

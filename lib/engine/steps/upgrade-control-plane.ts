@@ -1,6 +1,7 @@
 import { awaitHealthy, CONTROL_PLANE, rewriteManifest } from "../cluster/control-plane";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { membershipMark, type PlannedNode, type Situation } from "../situation";
+import { imageBundle } from "../software/source";
 import { nodeStep } from "../step";
 import { hasOldControlPlane } from "../upgrade/progress";
 import { configure } from "./configure";
@@ -40,7 +41,7 @@ export const upgradeEtcd = nodeStep({
       ? { reason: "restart it, if the release brings another etcd", inTurn: true, restarts: ["etcd"] }
       : undefined,
   async run(_work, { shell, situation }) {
-    const answer = await shell.run("upgrade/images", { CONFIG: KUBEADM_CONFIG, PULL: !situation.bundle });
+    const answer = await shell.run("upgrade/images", { CONFIG: KUBEADM_CONFIG, PULL: !imageBundle(situation) });
     if (answer.includes("changed")) await rewriteManifest(shell, "etcd");
     await awaitHealthy(shell);
   },

@@ -8,6 +8,7 @@ import { nodeFiles } from "../config/node-files";
 import { type Unit, UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { install, type Program, programFor } from "../software/install";
+import { isOwnProgram } from "../software/source";
 import { nodeStep, type TaskContext, type Work } from "../step";
 import { hasOldKubelet, needsNodeUpgrade, UPGRADING } from "../upgrade/progress";
 import { type Configuration, planConfiguration, writeConfiguration } from "./configure";
@@ -33,7 +34,7 @@ function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | und
 
   const { facts } = node;
   const programs = NODE_PROGRAMS.map((name) => programFor(name, node, situation)).filter(
-    ({ name, version }) => facts.programs[name] !== version,
+    ({ name, version }) => isOwnProgram(name, spec) && facts.programs[name] !== version,
   );
   const restarts = [...(programs.some(({ name }) => name === "containerd") ? [UNITS.containerd] : []), UNITS.kubelet];
   const upgraded = { ...facts.programs, ...Object.fromEntries(programs.map(({ name, version }) => [name, version])) };

@@ -40,6 +40,12 @@ own_units() {
   sed -En 's,^/etc/systemd/system/(kubeup-[a-z0-9-]+\.(service|timer))$,\1,p' | sort --reverse
 }
 
+# Has the commands that follow go through the cluster's proxy, if it has one.
+use_proxy() {
+  local setting
+  for setting in "${PROXY[@]}"; do export "${setting?}"; done
+}
+
 # Usage: can_connect SECONDS ADDRESS PORT
 can_connect() {
   timeout "$1" bash -c ": </dev/tcp/$2/$3"

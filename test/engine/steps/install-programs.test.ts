@@ -15,9 +15,11 @@ const served = new Map<string, string | Buffer>([
   ["/tool.sha256", sha256(PROGRAM)],
   ["/unsigned", PROGRAM],
 ]);
-const server = createServer(({ url = "" }, response) =>
-  response.writeHead(served.has(url) ? 200 : 404).end(served.get(url)),
-);
+const logins: unknown[] = [];
+const server = createServer(({ url = "", headers }, response) => {
+  logins.push(headers.authorization);
+  response.writeHead(served.has(url) ? 200 : 404).end(served.get(url));
+});
 const urlOf = (path: string) => `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`;
 
 beforeAll(() => once(server.listen(0, "127.0.0.1"), "listening"));
@@ -47,6 +49,12 @@ test("a download is checked against the checksum beside it, installed and record
   const { code, bin, files, mark } = await install({ URL: urlOf("/tool") });
   expect({ code, files, mark }).toEqual({ code: 0, files: { tool: PROGRAM }, mark: `1.2.3\n${bin}/tool\n` });
   expect(statSync(join(bin, "tool")).mode & 0o777).toBe(0o755);
+});
+
+test("a mirror's login goes with each request", async () => {
+  logins.length = 0;
+  await install({ URL: urlOf("/tool"), AUTHORIZATION: "Authorization: Basic YTpi" });
+  expect(logins).toEqual(["Basic YTpi", "Basic YTpi"]);
 });
 
 test("an archive is unpacked without its leading folder", async () => {

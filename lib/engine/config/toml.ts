@@ -1,0 +1,3 @@
+// The package has a CommonJS build, but types only for its ES module.
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+export const { stringify: toml } = require("smol-toml") as { stringify: (value: object) => string };

@@ -1,0 +1,73 @@
+import coerce from "semver/functions/coerce";
+import { IMAGE_REGISTRY } from "../../spec/constants";
+import { fullName, parseImage } from "../../spec/images";
+import type { Spec } from "../../spec/schema";
+import { UNITS } from "../layout";
+import type { ProbedNode } from "../probe/survey";
+import type { Session } from "../session";
+import type { BundleFolder } from "../software/source";
+
+const MINIMUM_VERSION = "1.7.0";
+
+/**
+ * What is wrong with a containerd, by the output of runtime.sh.
+ * @param images all that the node can have, if it cannot pull
+ */
+export function containerdProblems(report: string, images?: readonly string[]): string[] {
+  const version = /^version (.*)$/m.exec(report)?.[1];
+  if (version === undefined)
+    return ["its containerd does not answer `ctr version` on /run/containerd/containerd.sock."];
+  if (coerce(version)?.compare(MINIMUM_VERSION) === -1)
+    return [`its containerd ${version} is too old. Use ${MINIMUM_VERSION} or later.`];
+  if (!/^plugin io\.containerd\.grpc\.v1\.cri ok$/m.test(report))
+    return ['its containerd does not serve Kubernetes. Take "cri" out of disabled_plugins, or see its journal.'];
+  const sandbox = parseImage(/^setting sandbox(?:_image)? = (.*)$/m.exec(report)?.[1] ?? "");
+  return [
+    !/^setting SystemdCgroup = true$/m.test(report) &&
+      "its containerd does not leave cgroups to systemd, as the kubelet does. Set SystemdCgroup = true in runc's options.",
+    !/^setting bin_dirs? = .*\/opt\/cni\/bin\b/m.test(report) &&
+      "its containerd does not look for CNI plugins in /opt/cni/bin. Set its cni bin_dir to that.",
+    !/^setting conf_dir = \/etc\/cni\/net\.d\/?$/m.test(report) &&
+      "its containerd does not look for the pod network in /etc/cni/net.d. Set its cni conf_dir to that.",
+    images &&
+      sandbox &&
+      !images.includes(fullName(sandbox)) &&
+      sandbox.registry === IMAGE_REGISTRY &&
+      `its containerd starts pods with ${fullName(sandbox)}, which the bundle lacks. Add that to software.images, or set its sandbox image to the bundle's.`,
+  ].filter((problem) => typeof problem === "string");
+}
+
+/** Even before the cluster is founded, neither side may be handed the other's containerd. */
+function ownerProblems({ facts: { claim } }: ProbedNode, { runtime }: Spec): string[] {
+  if (!claim || Boolean(claim.keepsRuntime) === Boolean(runtime?.managedByUser)) return [];
+  return [
+    `it was set up with ${claim.keepsRuntime ? "your own" : "kubeup's"} containerd. Put runtime.managedByUser back, or destroy the cluster first.`,
+  ];
+}
+
+async function userRuntimeProblems(session: Session, node: ProbedNode, bundle?: BundleFolder): Promise<string[]> {
+  const { facts } = node;
+  if (!facts.activeUnits.includes(UNITS.containerd))
+    return [`runtime.managedByUser is set, and ${UNITS.containerd} does not run here. Install it and start it.`];
+  if (facts.membership && session.options.verb !== "preflight") return [];
+  const report = await session.shell(node, "preflight").run("preflight/runtime", {}, { answers: true });
+  const cannotPull = bundle && session.spec.software?.disconnected;
+  return containerdProblems(
+    report,
+    cannotPull ? [...facts.images, ...bundle.images.map(({ name }) => name)] : undefined,
+  );
+}
+
+export async function runtimeProblems(
+  session: Session,
+  nodes: readonly ProbedNode[],
+  bundle?: BundleFolder,
+): Promise<string[]> {
+  const { spec } = session;
+  const misowned = nodes.flatMap((node) => ownerProblems(node, spec).map((text) => `${node.name}: ${text}`));
+  if (misowned.length > 0 || !spec.runtime?.managedByUser) return misowned;
+  const found = await session.inParallel(nodes, async (node) =>
+    (await userRuntimeProblems(session, node, bundle)).map((text) => `${node.name}: ${text}`),
+  );
+  return found.flat();
+}

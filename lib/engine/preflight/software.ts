@@ -1,0 +1,36 @@
+import { PROGRAMS } from "../../spec/bundle";
+import type { Spec } from "../../spec/schema";
+import { installsPackages, isOwnServer } from "../../spec/software";
+import type { ProbedNode } from "../probe/survey";
+import { bundledChart, chartIdentity } from "../software/charts";
+import { missingPackages } from "../software/packages";
+import { type BundleFolder, isOwnProgram } from "../software/source";
+import { checksumProblems } from "../software/upstream";
+
+function packageProblems(node: ProbedNode): string[] {
+  const missing = missingPackages(node);
+  if (missing.length === 0) return [];
+  return [`${node.name}: it lacks ${missing.join(", ")}. Install that, or set software.installPackages to true.`];
+}
+
+function chartProblems(spec: Spec, bundle: BundleFolder | undefined): string[] {
+  return Object.entries(spec.releases ?? {}).flatMap(([name, { chart }]) => {
+    if (!chart || !("repository" in chart) || bundledChart(bundle, chart) || isOwnServer(chart.repository, spec))
+      return [];
+    return [
+      `release ${name}: the cluster is disconnected, and no bundle holds ${chartIdentity(chart)}. Run \`kubeup bundle\`.`,
+    ];
+  });
+}
+
+/** What the nodes need and could not get. */
+export function softwareProblems(spec: Spec, nodes: readonly ProbedNode[], bundle?: BundleFolder): string[] {
+  const downloaded = bundle ? [] : PROGRAMS.filter((name) => isOwnProgram(name, spec));
+  return [
+    ...(installsPackages(spec) ? [] : nodes.flatMap(packageProblems)),
+    ...(["amd64", "arm64"] as const)
+      .filter((architecture) => nodes.some(({ facts }) => facts.architecture === architecture))
+      .flatMap((architecture) => checksumProblems(downloaded, spec, architecture)),
+    ...(spec.software?.disconnected ? chartProblems(spec, bundle) : []),
+  ];
+}
