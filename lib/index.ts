@@ -23,6 +23,8 @@ export type { RegistryMirror, RegistryOptions } from "./constructs/settings/regi
 export type { RuntimeOptions, Snapshotter } from "./constructs/settings/runtime";
 export type { Server } from "./constructs/settings/server";
 export type { SoftwareOptions, SoftwareVersions } from "./constructs/settings/software";
+export type { CertificateAuthority, CertificateOptions } from "./constructs/settings/certificates";
+export type { SnapshotOptions } from "./constructs/settings/snapshots";
 export type { UpgradeOptions, UpgradeSafety } from "./constructs/settings/upgrade";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
 export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";

@@ -8,6 +8,7 @@ import { addDetect } from "./verbs/detect";
 import { addBundle } from "./verbs/bundle";
 import { addGraph } from "./verbs/graph";
 import { addInit } from "./verbs/init";
+import { addCerts } from "./verbs/certs";
 import { addKubeconfig } from "./verbs/kubeconfig";
 import { addPlan } from "./verbs/plan";
 import { addPreflight } from "./verbs/preflight";
@@ -29,7 +30,7 @@ const VERBS = [
   addPreflight,
   addStatus,
   addSmoke,
-  addKubeconfig,
+  addKubeconfig, addCerts,
   addSsh,
 ];
 

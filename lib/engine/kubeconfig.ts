@@ -17,11 +17,11 @@ export function kubeconfigPath(cluster: string): string {
   return clusterPath(cluster, "kubeconfig");
 }
 
-/** The administrator's kubeconfig, for use from outside the cluster. */
-export async function fetchKubeconfig(spec: Spec, master: Shell): Promise<string> {
-  const { clusters, users } = parse(await master.run("kubeconfig", {}, { answers: true })) as Kubeconfig;
+/** A kubeconfig from a master, for use from outside the cluster. */
+export function forOutside(spec: Spec, kubeconfig: string, userName: string): string {
+  const { clusters, users } = parse(kubeconfig) as Kubeconfig;
   const { name } = spec;
-  const user = `${name}-admin`;
+  const user = `${name}-${userName}`;
   const extensions = [{ name: "cdktf-kubeup", extension: { uid: spec.uid } }];
   const config = {
     apiVersion: "v1",
@@ -32,6 +32,10 @@ export async function fetchKubeconfig(spec: Spec, master: Shell): Promise<string
     "current-context": name,
   };
   return stringify(config, { lineWidth: 0 });
+}
+
+export async function fetchKubeconfig(spec: Spec, master: Shell): Promise<string> {
+  return forOutside(spec, await master.run("kubeconfig", {}, { answers: true }), "admin");
 }
 
 export function hasFreshKubeconfig({ name, uid, apiEndpoint }: Spec): boolean {

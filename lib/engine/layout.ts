@@ -6,6 +6,9 @@ export const ETCD_PORTS = [2379, 2380] as const;
 
 export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
 
+/** Snapshots, and what a restore has replaced. It outlasts the cluster. */
+export const BACKUPS_FOLDER = "/var/backups/kubeup";
+
 /** Marks the routes of the built-in pod network in the kernel's table. No routing daemon uses the number. */
 export const ROUTE_PROTOCOL = 213;
 
@@ -33,6 +36,7 @@ export const SIGNS = {
   kubeletCredentials: "/etc/kubernetes/kubelet.conf",
   pki: "/etc/kubernetes/pki/ca.crt",
   etcdData: "/var/lib/etcd/member",
+  unfinishedRenewal: "/var/lib/kubeup/renewing",
   containerResolvConf: "/run/kubeup/pod-resolv.conf",
   resolvedResolvConf: "/run/systemd/resolve/resolv.conf",
 } as const;

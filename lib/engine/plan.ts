@@ -18,6 +18,7 @@ import { labelNodes } from "./steps/label-nodes";
 import { loadImages } from "./steps/load-images";
 import { registerAgain } from "./steps/register-again";
 import { removeReleases } from "./steps/remove-releases";
+import { renewCertificates } from "./steps/renew-certificates";
 import { restartReaders } from "./steps/restart-readers";
 import { restoreControlPlane } from "./steps/restore-control-plane";
 import { smoke } from "./steps/smoke";
@@ -38,6 +39,7 @@ export const STEPS: readonly Step[] = [
   snapshotEtcd,
   upgradeEtcd,
   upgradeControlPlane,
+  renewCertificates,
   restoreControlPlane,
   awaitApi,
   upgradeMasters,

@@ -8,6 +8,9 @@ export const POD_NETWORKS = ["routed", "cilium", "calico", "flannel", "none"] as
 
 export const SAFETY_LEVELS = ["default", "strict", "offline"] as const;
 
+/** Those that divide a day. */
+export const SNAPSHOT_INTERVAL_HOURS: readonly number[] = [1, 2, 3, 4, 6, 8, 12, 24];
+
 export const DEFAULT_POD_CIDR = "10.244.0.0/16";
 export const DEFAULT_SERVICE_CIDR = "10.96.0.0/12";
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { shown } from "../support/words";
+import { caSettings } from "./certificates";
 import { clusterDomain } from "./dns";
 import { etcdNames, hasExternalEtcd, masterNames, type Member, membersOf, type Outline } from "./outline";
 import { mainRole } from "./sizes";
@@ -17,7 +18,7 @@ export function machineSettings(outline: Outline): Settings {
 /** What Kubernetes was founded with. */
 export function foundingSettings(outline: Outline): Settings {
   const { podCidr, serviceCidr, podNetwork } = outline.network;
-  return { podCidr, serviceCidr, podNetwork, dnsDomain: clusterDomain(outline), ...runtimeSettings(outline) };
+  return { podCidr, serviceCidr, podNetwork, dnsDomain: clusterDomain(outline), ...runtimeSettings(outline), ...caSettings(outline) };
 }
 
 export function changedSettings(deployed: Settings, wanted: Settings): string[] {

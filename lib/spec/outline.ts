@@ -6,6 +6,7 @@ export interface Outline {
   readonly name: string;
   readonly provider: { readonly name: string; readonly fixedSettings?: Readonly<Record<string, string>> };
   readonly kubernetesVersion: string;
+  readonly certificates?: { readonly ca?: { readonly certificate: string }; readonly caLifetimeDays?: number };
   readonly network: NetworkSpec;
   readonly runtime?: RuntimeLayout;
   readonly pools: Readonly<Record<string, Pick<PoolSpec, "roles" | "machines">>>;

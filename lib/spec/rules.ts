@@ -1,4 +1,5 @@
 import { bulleted, KubeupError } from "../support/errors";
+import { caProblems } from "./certificates";
 import { Cidr } from "./cidr";
 import { dnsProblems } from "./dns";
 import { type IsPending, labelProblems, taintProblems } from "./labels";
@@ -15,6 +16,7 @@ export function outlineProblems(outline: Outline): string[] {
   const nodeCount = Object.keys(outline.machines).length;
   return [
     ...versionProblems(outline.kubernetesVersion),
+    ...caProblems(outline.certificates?.ca?.certificate),
     ...rangeProblems(outline.network, nothingPending),
     ...dnsProblems(outline.network, nothingPending),
     ...podCapacityProblems(outline.network.podCidr, nodeCount),

@@ -8,6 +8,8 @@ import { proxy } from "./settings/proxy";
 import { registries } from "./settings/registries";
 import { runtime } from "./settings/runtime";
 import { software } from "./settings/software";
+import { certificates } from "./settings/certificates";
+import { snapshots } from "./settings/snapshots";
 import { upgrade } from "./settings/upgrade";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
 
@@ -115,6 +117,8 @@ const specSchema = z.strictObject({
   registries: optional(registries),
   runtime: optional(runtime),
   software: optional(software),
+  certificates: optional(certificates),
+  snapshots: optional(snapshots),
   upgrade: optional(upgrade),
   apiEndpoint: z.url({ protocol: /^https$/ }),
   network,

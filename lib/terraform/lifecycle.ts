@@ -19,6 +19,10 @@ function outlineOf(spec: Spec): Outline {
     name: spec.name,
     provider: { name: spec.provider.name, fixedSettings: spec.provider.fixedSettings },
     kubernetesVersion: spec.kubernetesVersion,
+    certificates: spec.certificates && {
+      ca: spec.certificates.ca && { certificate: spec.certificates.ca.certificate },
+      caLifetimeDays: spec.certificates.caLifetimeDays,
+    },
     network: { nodeCidr, podCidr, serviceCidr, podNetwork, dns, dnsDomain },
     runtime: spec.runtime && runtimeLayout(spec),
     pools: Object.fromEntries(pools),

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, type CommandOptions, InvalidArgumentError, Option } from "commander";
 import type { Session } from "../../engine/session";
 import { locateCluster, type LocateOptions } from "../locate";
 import { inSession, type RunSettings } from "../operations";
@@ -12,9 +12,9 @@ function parseCount(text: string): number {
 }
 
 /** Adds a verb with the options of all that work on a deployed cluster. */
-export function clusterVerb(program: Command, name: string, description: string): Command {
+export function clusterVerb(program: Command, name: string, description: string, options?: CommandOptions): Command {
   return program
-    .command(name)
+    .command(name, options)
     .description(description)
     .option("-c, --cluster <name>", "the cluster, when the project has several")
     .option("--stack <name>", "the stack, when several hold a cluster of that name")

@@ -4,6 +4,8 @@ import { proxy, type ProxyOptions } from "./proxy";
 import { registries, type RegistryOptions } from "./registries";
 import { runtime, type RuntimeOptions } from "./runtime";
 import { software, type SoftwareOptions } from "./software";
+import { type CertificateOptions, certificates } from "./certificates";
+import { type SnapshotOptions, snapshots } from "./snapshots";
 import type { Subject } from "./subject";
 import { upgrade, type UpgradeOptions } from "./upgrade";
 
@@ -34,6 +36,18 @@ export interface ClusterSettings {
   readonly software?: SoftwareOptions;
 
   /**
+   * Lifetimes, further names of the API, and a CA of your own.
+   * @default - a new CA, and certificates that last a year and are renewed by the nodes
+   */
+  readonly certificates?: CertificateOptions;
+
+  /**
+   * Scheduled snapshots of etcd. `{}` turns them on.
+   * @default - none
+   */
+  readonly snapshots?: SnapshotOptions;
+
+  /**
    * How a change of `kubernetesVersion` is rolled out.
    * @default - one node at a time, each drained first
    */
@@ -48,6 +62,8 @@ const SUBJECTS: { [Each in Name]: Subject<NonNullable<ClusterSettings[Each]>, Ea
   registries,
   runtime,
   software,
+  certificates,
+  snapshots,
   upgrade,
 };
 

@@ -18,8 +18,13 @@ function flags(values: Readonly<Record<string, string>>): object[] {
 }
 
 /** The names in the API servers' certificates, beyond those that kubeadm adds. */
-export function apiNames({ spec }: Situation): string[] {
-  return [...new Set(["localhost", "127.0.0.1", new URL(spec.apiEndpoint).hostname])];
+function apiNames({ spec }: Situation): string[] {
+  const extra = spec.certificates?.apiNames ?? [];
+  return [...new Set(["localhost", "127.0.0.1", new URL(spec.apiEndpoint).hostname, ...extra])];
+}
+
+function duration(days: number | undefined): string | undefined {
+  return days === undefined ? undefined : `${days * 24}h`;
 }
 
 function nodeRegistration({ name, facts }: PlannedNode): object {
@@ -46,6 +51,8 @@ export function clusterConfiguration(situation: Situation): object {
     kubernetesVersion: `v${spec.kubernetesVersion}`,
     controlPlaneEndpoint: new URL(API_URL).host,
     encryptionAlgorithm: "ECDSA-P256",
+    certificateValidityPeriod: duration(spec.certificates?.lifetimeDays),
+    caCertificateValidityPeriod: duration(spec.certificates?.caLifetimeDays),
     networking: {
       podSubnet: spec.network.podCidr,
       serviceSubnet: spec.network.serviceCidr,

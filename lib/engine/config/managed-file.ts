@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "../../support/digest";
 import type { Unit } from "../layout";
 import type { NodeFacts } from "../probe/node";
+import { renderScript, type Values } from "../transport/script";
 
 export const DEFAULT_MODE = "644";
 
@@ -59,6 +60,11 @@ export function timerFiles(
     unitText(`${name}.service`, { Unit, Service: { Type: "oneshot", ...Service } }),
     { ...unitText(timer, { Unit: about, Timer, Install: { WantedBy: "timers.target" } }), reader: timer },
   ];
+}
+
+/** One of the engine's scripts, with its values, as a command that the node can run by itself. */
+export function scriptFile(path: string, script: string, values: Values): ManagedFile {
+  return { path, content: `#!/bin/bash\n${renderScript(script, values)}`, mode: "755" };
 }
 
 export function json(value: unknown): string {

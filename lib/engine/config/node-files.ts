@@ -8,6 +8,8 @@ import { kubeadmFiles } from "./kubeadm";
 import { kubeletFiles } from "./kubelet";
 import type { ManagedFile } from "./managed-file";
 import { podNetworkFiles } from "./pod-network";
+import { renewalFiles } from "./renewal";
+import { snapshotFiles } from "./snapshots";
 import { withUserFiles } from "./user-files";
 
 /** Every file that the engine keeps on a node. */
@@ -21,6 +23,8 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     kubeletFiles,
     containerLogFiles,
     kubeadmFiles,
+    renewalFiles,
+    snapshotFiles,
   ];
   const own = subjects.flatMap((filesOf) => filesOf(node, situation));
   return withUserFiles(own, node, situation);

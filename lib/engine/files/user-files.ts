@@ -16,7 +16,7 @@ export interface UserFile extends Omit<FileSpec, "content"> {
   readonly sections?: GcfgSections;
 }
 
-function bytesOf(text: TextSpec): Buffer {
+export function bytesOf(text: TextSpec): Buffer {
   if (typeof text === "string") return Buffer.from(text);
   if ("secret" in text) return readSecret(text.secret);
   return Buffer.concat(

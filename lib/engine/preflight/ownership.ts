@@ -1,5 +1,6 @@
 import { changedSettings, foundingSettings } from "../../spec/edits";
 import type { Spec } from "../../spec/schema";
+import { authorityProblems } from "../certificates/authority";
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
 import type { ProbedNode, Survey } from "../probe/survey";
 
@@ -26,7 +27,7 @@ export function foundingProblems(spec: Spec, { nodes, failures }: Survey, mayFou
       `no master holds the cluster, but ${members[0]?.name} has joined it. Bring a master back, or destroy the cluster and deploy it again.`,
     ];
   }
-  if (mayFound) return [];
+  if (mayFound) return authorityProblems(spec);
   return [
     "no master holds the cluster. If its data is lost or was never there, start an empty one with `kubeup apply --found`.",
   ];

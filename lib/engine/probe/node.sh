@@ -57,6 +57,14 @@ fi
 if [[ -s /var/lib/kubeup/control-plane ]]; then
   sha256sum --check --quiet /var/lib/kubeup/control-plane 2>/dev/null | cut -d: -f1 | each altered
 fi
+certificate() {
+  [[ -e $2 ]] && openssl x509 -in "$2" -noout -enddate -fingerprint | cut -d= -f2 | {
+    read -r end && read -r fingerprint && echo "certificate $1 $(($(date --date="$end" +%s) - EPOCHSECONDS)) $fingerprint"
+  }
+}
+certificate ca /etc/kubernetes/pki/ca.crt
+certificate leaf /etc/kubernetes/pki/apiserver-kubelet-client.crt
+certificate kubelet /var/lib/kubelet/pki/kubelet-client-current.pem
 [[ -d /var/lib/etcd/member ]] && curl --silent --fail --noproxy '*' --max-time 5 http://127.0.0.1:2381/health >/dev/null &&
   echo "etcdHealthy yes"
 [[ -S /run/containerd/containerd.sock ]] && timeout 10 ctr -n k8s.io images list --quiet 2>/dev/null | each image

@@ -12,6 +12,12 @@ export interface Interface {
   readonly mtu: number;
 }
 
+interface Certificate {
+  /** By the node's own clock. */
+  readonly secondsLeft: number;
+  readonly fingerprint: string;
+}
+
 /** A machine as the probe found it. */
 export interface NodeFacts {
   readonly claim?: Claim;
@@ -49,6 +55,8 @@ export interface NodeFacts {
   readonly files: Readonly<Record<string, { readonly sha256: string; readonly mode: string }>>;
   /** The control plane's manifests, and the configuration behind them, that changed since kubeadm last wrote them. */
   readonly alteredControlPlane: readonly string[];
+  /** `leaf` stands for the control plane's, which are renewed together. */
+  readonly certificates?: Readonly<Partial<Record<"ca" | "leaf" | "kubelet", Certificate>>>;
   readonly isEtcdHealthy: boolean;
   readonly images: readonly string[];
 }
@@ -120,6 +128,12 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
         .map(([sha256, path]) => [path, { sha256, mode: modes.get(path) ?? "" }]),
     ),
     alteredControlPlane: all("altered"),
+    certificates: Object.fromEntries(
+      all("certificate").map((line) => {
+        const [name = "", secondsLeft, fingerprint = ""] = line.split(" ");
+        return [name, { secondsLeft: Number(secondsLeft), fingerprint }];
+      }),
+    ),
     isEtcdHealthy: found.has("etcdHealthy"),
     images: all("image"),
   };

@@ -2,6 +2,11 @@
 begin_change
 pki=/etc/kubernetes/pki
 
+if [[ $CA_KEY ]]; then
+  printf %s "$CA_CERTIFICATE" | write_file $pki/ca.crt
+  printf %s "$CA_KEY" | write_file $pki/ca.key 600
+fi
+
 write_file $pki/encryption.json 600 <<JSON
 {
   "apiVersion": "apiserver.config.k8s.io/v1",

@@ -1,3 +1,4 @@
+import { readAuthority } from "../certificates/authority";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { membershipMark } from "../situation";
@@ -13,6 +14,7 @@ export const found = nodeStep({
   },
   async run({ isRetry }, { node, shell, situation }) {
     if (isRetry) await undoKubeadm(shell);
-    await shell.run("steps/found", { CONFIG: KUBEADM_CONFIG, MEMBERSHIP: membershipMark(node, situation) });
+    const { certificate = "", key = "" } = readAuthority(situation.spec) ?? {};
+    await shell.run("steps/found", { CA_CERTIFICATE: certificate, CA_KEY: key, CONFIG: KUBEADM_CONFIG, MEMBERSHIP: membershipMark(node, situation) });
   },
 });

@@ -1,15 +1,16 @@
 import { awaitHealthy, CONTROL_PLANE, rewriteManifest } from "../cluster/control-plane";
-import { apiNames, KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
+import { KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
 import { isInPlace } from "../config/managed-file";
 import { nodeStep } from "../step";
 import { configure } from "./configure";
+import { renewCertificates } from "./renew-certificates";
 import { upgradeControlPlane } from "./upgrade-control-plane";
 
 export const restoreControlPlane = nodeStep({
   name: "restore-control-plane",
   title: "Bring the control plane in line",
   // The API server that this waits for may need the other masters' services.
-  after: [configure, upgradeControlPlane],
+  after: [configure, upgradeControlPlane, renewCertificates],
   plan(node, situation) {
     if (!node.isMaster || node.isNew) return undefined;
     const isConfigured = kubeadmFiles(node, situation).every((file) => isInPlace(file, node.facts));
@@ -25,12 +26,8 @@ export const restoreControlPlane = nodeStep({
     ];
     return { reason: `changed: ${altered.join(", ")}`, inTurn, restarts, etcd };
   },
-  async run({ etcd }, { shell, situation }) {
-    await shell.run("steps/restore-control-plane", {
-      ACTION: "certificate",
-      CONFIG: KUBEADM_CONFIG,
-      API_NAMES: apiNames(situation),
-    });
+  async run({ etcd }, { shell }) {
+    await shell.run("steps/restore-control-plane", { ACTION: "certificate", CONFIG: KUBEADM_CONFIG });
     if (etcd) await rewriteManifest(shell, "etcd");
     for (const component of CONTROL_PLANE) await rewriteManifest(shell, component);
     await awaitHealthy(shell);

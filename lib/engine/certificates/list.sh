@@ -1,0 +1,15 @@
+#!/bin/bash
+# Prints the name and the end of each certificate on this node.
+shopt -s nullglob
+show() { echo "$1 $(openssl x509 -noout -enddate 2>/dev/null | cut -d= -f2)"; }
+
+pki=/etc/kubernetes/pki
+for file in "$pki"/*.crt "$pki"/etcd/*.crt; do
+  name=${file#"$pki"/}
+  show "${name%.crt}" <"$file"
+done
+for file in /etc/kubernetes/{*admin,controller-manager,scheduler}.conf; do
+  if [[ -e $file ]]; then awk '$1 == "client-certificate-data:" { print $2 }' "$file" | base64 --decode | show "${file##*/}"; fi
+done
+file=/var/lib/kubelet/pki/kubelet-client-current.pem
+if [[ -e $file ]]; then show kubelet <$file; fi

@@ -1,0 +1,31 @@
+import { bulleted, KubeupError } from "../../support/errors";
+import { withLock } from "../cluster/lock";
+import { saveKubeconfig } from "../kubeconfig";
+import { survey } from "../probe/survey";
+import type { Session } from "../session";
+import { hasLapsedKubelet, readmitKubelet, renewMaster } from "./renew";
+
+/** Renews now, due or not, and returns on which nodes. It needs no API, since expiry takes that away. */
+export function renewAll(session: Session): Promise<string[]> {
+  return withLock(session, async (signal) => {
+    const { nodes, failures } = await survey(session, { holdsLock: true });
+    const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
+    const masters = members.filter((node) => node.isMaster);
+    if (!masters[0]) throw new KubeupError("refused", "No master holds the cluster. Deploy it first.");
+    const lead = session.shell(masters[0], "renew");
+
+    for (const master of masters) {
+      signal.throwIfAborted();
+      await session.timed("renew", `Renew the certificates of ${master.name}`, () =>
+        renewMaster(session.shell(master, "renew"), session.spec, session.masters),
+      );
+    }
+    const lapsed = members.filter((node) => !node.isMaster && hasLapsedKubelet(node));
+    await session.inParallel(lapsed, (node) => readmitKubelet(lead, session.shell(node, "renew")));
+    await saveKubeconfig(session.spec, lead);
+
+    if (failures.size === 0) return [...masters, ...lapsed].map((node) => node.name);
+    const reasons = [...failures.values()].map((failure) => failure.message);
+    throw new KubeupError("unreachable", bulleted("The certificates were renewed, but not on these nodes:", reasons));
+  });
+}

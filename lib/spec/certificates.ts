@@ -1,0 +1,62 @@
+import { X509Certificate } from "node:crypto";
+import { isIP } from "node:net";
+import { shown } from "../support/words";
+import type { Outline } from "./outline";
+
+/** kubeadm's own. */
+export const DEFAULT_LIFETIME_DAYS = { lifetimeDays: 365, caLifetimeDays: 3650 } as const;
+
+/** Renewal comes at half the lifetime, so the least still leaves a day for it. */
+export const LIFETIME_DAYS = { least: 2, most: 36_500 } as const;
+
+const DNS_NAME = /^(?=.{1,253}$)(\*\.)?[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$/;
+
+export function apiNameProblems(name: string): string[] {
+  const isName = typeof name === "string" && DNS_NAME.test(name) && !/^[\d.]+$/.test(name);
+  if (isName || (isIP(name) !== 0 && !name.includes("%"))) return [];
+  return [
+    `certificates.apiNames holds ${shown(name)}. Give an IP address or a lower-case DNS name, with no scheme or port.`,
+  ];
+}
+
+export function parseCertificate(pem: string): X509Certificate | undefined {
+  try {
+    return new X509Certificate(pem);
+  } catch {
+    return undefined;
+  }
+}
+
+export function subjectOf(certificate: X509Certificate): string {
+  return shown(certificate.subject?.replaceAll("\n", ", ") ?? "");
+}
+
+function caProblem(pem: string): string | undefined {
+  // The text is never shown, since it may be the key.
+  if (pem.includes("PRIVATE KEY")) return "holds a private key, which would reach the state. Give the certificate alone.";
+  const count = pem.split("BEGIN CERTIFICATE-").length - 1;
+  if (count > 1) return `holds ${count} certificates, and the API would trust the clients of each. Give the CA's alone.`;
+  const certificate = parseCertificate(pem);
+  if (!certificate) {
+    return 'is not a certificate in PEM form. Give the text of one saved as UTF-8, as by readFileSync("ca.crt", "utf8").';
+  }
+  if (!certificate.ca) return `is that of ${subjectOf(certificate)}, which may not sign certificates. Give a CA's.`;
+  const type = certificate.publicKey.asymmetricKeyType;
+  return type === "rsa" || type === "ec" ? undefined : `has a key of type ${type}. kubeadm takes RSA and ECDSA.`;
+}
+
+/** What can be known without the key and without a clock. */
+export function caProblems(pem: string | undefined): string[] {
+  const problem = pem === undefined ? undefined : caProblem(pem);
+  return problem ? [`certificates.ca.certificate ${problem}`] : [];
+}
+
+/** The CAs are made once, as the cluster is founded. */
+export function caSettings({ certificates }: Outline): Record<string, string | undefined> {
+  const ca = parseCertificate(certificates?.ca?.certificate ?? "");
+  const days = certificates?.caLifetimeDays ?? DEFAULT_LIFETIME_DAYS.caLifetimeDays;
+  return {
+    "certificates.ca": ca && `SHA-256 ${ca.fingerprint256}`,
+    "certificates.caLifetimeDays": days === DEFAULT_LIFETIME_DAYS.caLifetimeDays ? undefined : String(days),
+  };
+}
