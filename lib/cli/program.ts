@@ -8,10 +8,12 @@ import { addDetect } from "./verbs/detect";
 import { addBundle } from "./verbs/bundle";
 import { addGraph } from "./verbs/graph";
 import { addInit } from "./verbs/init";
+import { addBackup } from "./verbs/backup";
 import { addCerts } from "./verbs/certs";
 import { addKubeconfig } from "./verbs/kubeconfig";
 import { addPlan } from "./verbs/plan";
 import { addPreflight } from "./verbs/preflight";
+import { addRestore } from "./verbs/restore";
 import { addSetup } from "./verbs/setup";
 import { addSmoke } from "./verbs/smoke";
 import { addSsh } from "./verbs/ssh";
@@ -30,7 +32,7 @@ const VERBS = [
   addPreflight,
   addStatus,
   addSmoke,
-  addKubeconfig, addCerts,
+  addKubeconfig, addCerts, addBackup, addRestore,
   addSsh,
 ];
 

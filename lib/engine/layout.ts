@@ -37,6 +37,7 @@ export const SIGNS = {
   pki: "/etc/kubernetes/pki/ca.crt",
   etcdData: "/var/lib/etcd/member",
   unfinishedRenewal: "/var/lib/kubeup/renewing",
+  unfinishedRestore: "/etc/kubeup/restoring",
   containerResolvConf: "/run/kubeup/pod-resolv.conf",
   resolvedResolvConf: "/run/systemd/resolve/resolv.conf",
 } as const;

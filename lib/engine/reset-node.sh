@@ -34,5 +34,7 @@ done
 if ! $KEEPS_RUNTIME && [[ -d /etc/containerd ]]; then find /etc/containerd -type d -empty -delete; fi
 systemctl daemon-reload
 if $had_zone && systemctl is-active --quiet firewalld.service; then firewall-cmd --reload; fi
+# What a restore set aside may stay, but not the cluster's keys.
+rm -rf /var/backups/kubeup/replaced-*/pki
 # The claim goes last, so that a reset that stops halfway can be repeated.
 rm -rf /etc/kubeup

@@ -29,9 +29,14 @@ export function start(
   return child;
 }
 
-export function outcomeOf(child: ChildProcessWithoutNullStreams, onLine?: RunOptions["onLine"]): Promise<Outcome> {
+/** @param streams those to collect; the caller reads any other */
+export function outcomeOf(
+  child: ChildProcessWithoutNullStreams,
+  onLine?: RunOptions["onLine"],
+  streams: readonly ("stdout" | "stderr")[] = ["stdout", "stderr"],
+): Promise<Outcome> {
   const chunks = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
-  for (const stream of ["stdout", "stderr"] as const) {
+  for (const stream of streams) {
     child[stream].on("data", (chunk: Buffer) => chunks[stream].push(chunk));
     if (onLine) createInterface({ input: child[stream] }).on("line", (line) => onLine(line, stream));
   }

@@ -2,6 +2,7 @@ import { changedSettings, foundingSettings } from "../../spec/edits";
 import type { Spec } from "../../spec/schema";
 import { authorityProblems } from "../certificates/authority";
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
+import { SIGNS } from "../layout";
 import type { ProbedNode, Survey } from "../probe/survey";
 
 /** Why this cluster may not touch a machine, if it may not. */
@@ -18,18 +19,20 @@ export function ownershipProblem({ name, facts }: ProbedNode, spec: Spec): strin
 
 /** Blank masters look the same on the first day and after all were lost, so founding takes a permission. */
 export function foundingProblems(spec: Spec, { nodes, failures }: Survey, mayFound: boolean): string[] {
+  const restoring = nodes.find(({ facts }) => facts.paths.includes(SIGNS.unfinishedRestore));
+  if (restoring) return [`${restoring.name}: a restore did not finish. Run \`kubeup restore\` again.`];
   const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === spec.uid);
   const founded = members.find((node) => node.isMaster)?.facts.membership;
   if (founded) return changedSettings(founded.settings, foundingSettings(spec));
   if (failures.size > 0) return [];
   if (members.length > 0) {
     return [
-      `no master holds the cluster, but ${members[0]?.name} has joined it. Bring a master back, or destroy the cluster and deploy it again.`,
+      `no master holds the cluster, but ${members[0]?.name} has joined it. Bring a master back, or restore a backup onto these masters with \`kubeup restore <file>\`. Without one, destroy the cluster and deploy it again.`,
     ];
   }
   if (mayFound) return authorityProblems(spec);
   return [
-    "no master holds the cluster. If its data is lost or was never there, start an empty one with `kubeup apply --found`.",
+    "no master holds the cluster. Restore a backup with `kubeup restore <file>`. If there is none, or the data was never there, start an empty cluster with `kubeup apply --found`.",
   ];
 }
 

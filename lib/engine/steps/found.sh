@@ -2,12 +2,13 @@
 begin_change
 pki=/etc/kubernetes/pki
 
-if [[ $CA_KEY ]]; then
-  printf %s "$CA_CERTIFICATE" | write_file $pki/ca.crt
-  printf %s "$CA_KEY" | write_file $pki/ca.key 600
-fi
+make_keys() {
+  if [[ $CA_KEY ]]; then
+    printf %s "$CA_CERTIFICATE" | write_file $pki/ca.crt
+    printf %s "$CA_KEY" | write_file $pki/ca.key 600
+  fi
 
-write_file $pki/encryption.json 600 <<JSON
+  write_file $pki/encryption.json 600 <<JSON
 {
   "apiVersion": "apiserver.config.k8s.io/v1",
   "kind": "EncryptionConfiguration",
@@ -18,10 +19,13 @@ write_file $pki/encryption.json 600 <<JSON
 }
 JSON
 
-# The certificates' keys are elliptic. This one is RSA, since not all who verify service account tokens accept others.
-openssl genrsa -traditional 2048 | write_file $pki/sa.key 600
-openssl pkey -in $pki/sa.key -pubout | write_file $pki/sa.pub
+  # The certificates' keys are elliptic. This one is RSA, since not all who verify service account tokens accept others.
+  openssl genrsa -traditional 2048 | write_file $pki/sa.key 600
+  openssl pkey -in $pki/sa.key -pubout | write_file $pki/sa.pub
+}
 
-kubeadm init --config "$CONFIG" --skip-token-print --skip-phases=addon,show-join-command
+flags=(--skip-token-print "--skip-phases=addon,show-join-command")
+if $IS_RESTORE; then flags+=(--ignore-preflight-errors=DirAvailable--var-lib-etcd); else make_keys; fi
+kubeadm init --config "$CONFIG" "${flags[@]}"
 record_control_plane
 write_file /etc/kubeup/membership.json <<<"$MEMBERSHIP"

@@ -1,8 +1,21 @@
 import { readAuthority } from "../certificates/authority";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
-import { membershipMark } from "../situation";
+import { membershipMark, type Situation } from "../situation";
 import { nodeStep } from "../step";
+import type { Shell } from "../transport/shell";
+
+/** Runs `kubeadm init` on the lead. In a restore, the keys and etcd's data are there already. */
+export async function initialise(shell: Shell, situation: Situation, { isRestore }: { isRestore: boolean }): Promise<void> {
+  const authority = isRestore ? undefined : readAuthority(situation.spec);
+  await shell.run("steps/found", {
+    CONFIG: KUBEADM_CONFIG,
+    MEMBERSHIP: membershipMark(situation.lead, situation),
+    IS_RESTORE: isRestore,
+    CA_CERTIFICATE: authority?.certificate ?? "",
+    CA_KEY: authority?.key ?? "",
+  });
+}
 
 export const found = nodeStep({
   name: "found",
@@ -12,9 +25,8 @@ export const found = nodeStep({
     const isRetry = hasKubeadmTraces(node.facts);
     return { reason: isRetry ? "an earlier try did not finish" : "a new cluster", isRetry };
   },
-  async run({ isRetry }, { node, shell, situation }) {
+  async run({ isRetry }, { shell, situation }) {
     if (isRetry) await undoKubeadm(shell);
-    const { certificate = "", key = "" } = readAuthority(situation.spec) ?? {};
-    await shell.run("steps/found", { CA_CERTIFICATE: certificate, CA_KEY: key, CONFIG: KUBEADM_CONFIG, MEMBERSHIP: membershipMark(node, situation) });
+    await initialise(shell, situation, { isRestore: false });
   },
 });

@@ -1,4 +1,5 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
 import type { Node } from "../../spec/nodes";
 import { KubeupError, lastLines } from "../../support/errors";
 import { type Outcome, outcomeOf } from "../../support/process";
@@ -15,6 +16,8 @@ export interface ScriptOptions {
   readonly input?: string | { readonly file: string };
   /** Standard output is an answer, which may be large or secret, so it stays out of logs and messages. */
   readonly answers?: boolean;
+  /** Standard output goes to this private file, and is not held in memory. */
+  readonly output?: { readonly file: string };
   readonly seconds?: number;
 }
 
@@ -35,7 +38,7 @@ export class Shell {
 
   /** Returns the script's standard output. */
   run(name: string, values: Values = {}, options: ScriptOptions = {}): Promise<string> {
-    const { input, answers = false, seconds = DEFAULT_SECONDS } = options;
+    const { input, output, answers = false, seconds = DEFAULT_SECONDS } = options;
     const script = renderScript(name, values);
     return this.fleet.session(this.node, commandFor(script), async (child) => {
       let interruption: string | undefined;
@@ -51,9 +54,16 @@ export class Shell {
           .pipe(child.stdin);
       } else child.stdin.end(input);
 
-      const outcome = await outcomeOf(child, (line, stream) => {
+      const saved =
+        output &&
+        pipeline(child.stdout, createWriteStream(output.file, { mode: 0o600 })).catch((error: Error) =>
+          interrupt(interruption ?? error.message),
+        );
+      const onLine = (line: string, stream: string): void => {
         if (stream === "stderr" || !answers) this.log(line);
-      }).finally(() => clearTimeout(timer));
+      };
+      const outcome = await outcomeOf(child, onLine, output && ["stderr"]).finally(() => clearTimeout(timer));
+      await saved;
       if (outcome.code === 0 && interruption === undefined) return outcome.stdout;
       throw this.failure({ ...outcome, stdout: answers ? "" : outcome.stdout }, interruption);
     });

@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { restore } from "../../engine/backup/restore";
+import { openSource } from "../../engine/backup/source";
+import { download } from "../../engine/backup/transfer";
+import type { Session } from "../../engine/session";
+import { KubeupError } from "../../support/errors";
+import { inScratchDirectory } from "../../support/scratch";
+import { confirm, type ConfirmOptions } from "../confirm";
+import { bundleFor } from "../operations";
+import { printResult } from "../output/output";
+import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
+
+interface RestoreOptions extends VerbOptions, ConfirmOptions {
+  readonly node?: string;
+  readonly keys?: string;
+}
+
+async function run(session: Session, name: string, options: RestoreOptions, scratch: string): Promise<void> {
+  const file = options.node === undefined ? name : join(scratch, "downloaded");
+  if (options.node !== undefined) await download(session.shell(session.node(options.node), "restore"), name, file);
+  const source = await openSource(session, { file, name, keysArchive: options.keys }, scratch);
+  const cluster = session.spec.name;
+  await confirm(
+    `This replaces all that the cluster "${cluster}" holds with ${source.description}. Its API is away meanwhile, ` +
+      "and the pods on its masters are restarted.",
+    options,
+  );
+  const { absent } = await restore(session, source, await bundleFor(session));
+  printResult(options, { restored: true, absent }, `Restored ${cluster} from ${source.description}.`);
+  if (absent.length > 0) throw new KubeupError("unreachable", `Not reached: ${absent.join(", ")}.`);
+}
+
+export function addRestore(program: Command): void {
+  clusterVerb(program, "restore", "replace the cluster's data with a backup's or a snapshot's; asks first")
+    .argument("<file>", "an archive from `kubeup backup`, or a snapshot of etcd")
+    .option("--node <name>", "the file is on this node, not on this computer")
+    .option("--keys <archive>", "for a snapshot: take the cluster's keys from this backup, since no master has them")
+    .option("-y, --yes", "do not ask")
+    .action((name: string, options: RestoreOptions) =>
+      onCluster(options, { verb: "restore" }, (session) =>
+        inScratchDirectory((scratch) => run(session, name, options, scratch)),
+      ),
+    );
+}

@@ -1,0 +1,82 @@
+import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import compare from "semver/functions/compare";
+import { bulleted, KubeupError, messageOf } from "../../support/errors";
+import { compactTime } from "../../support/words";
+import { exportPki } from "../cluster/share-pki";
+import { SIGNS } from "../layout";
+import type { Membership } from "../marks";
+import { survey } from "../probe/survey";
+import type { Session } from "../session";
+import { PARTS, refuseToOverwrite, writeArchive } from "./archive";
+import { inspectSnapshot } from "./snapshot-file";
+import { download } from "./transfer";
+
+const OUTGOING = "/var/lib/kubeup/outgoing.db";
+
+function draftFolder(file: string): string {
+  try {
+    return mkdtempSync(join(dirname(file), ".kubeup-backup-"));
+  } catch (error) {
+    throw new KubeupError("input", `Cannot write in ${dirname(file)}: ${messageOf(error)}. Give another folder.`);
+  }
+}
+
+/** It takes no lock and needs no API, so that it can save what is left of a cluster in trouble. */
+async function fill(session: Session, folder: string): Promise<Membership> {
+  const vital = session.nodes.filter((node) => node.isMaster || node.holdsEtcd);
+  const { nodes, failures } = await survey(session, { nodes: vital });
+  const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
+  const holders = members.filter(({ holdsEtcd, facts }) => holdsEtcd && facts.paths.includes(SIGNS.etcdData));
+  const healthy = holders.filter(({ facts }) => facts.isEtcdHealthy);
+  const masters = members.filter((node) => node.isMaster);
+  // In an upgrade that is under way, the data may already be the newer release's.
+  const [newest] = masters.flatMap(({ facts }) => facts.membership ?? []).sort((a, b) => compare(b.kubernetesVersion, a.kubernetesVersion));
+  const reasons = [...failures.values()].map((failure) => failure.message);
+  if (!masters[0] || !newest) {
+    if (reasons.length === 0) throw new KubeupError("refused", "No master holds the cluster. Deploy it first.");
+    throw new KubeupError("unreachable", bulleted("No master with the cluster's keys can be reached:", reasons));
+  }
+  await exportPki(session.shell(masters[0], "backup"), join(folder, PARTS.keys));
+
+  const file = join(folder, PARTS.snapshot);
+  for (const holder of healthy.length > 0 ? healthy : holders) {
+    const shell = session.shell(holder, "backup");
+    try {
+      await session.timed("backup", `Take a snapshot on ${holder.name}`, async () => {
+        await shell.run("upgrade/snapshot", { FILE: OUTGOING });
+        await download(shell, OUTGOING, file, true);
+      });
+    } catch (error) {
+      if (!(error instanceof KubeupError)) throw error;
+      reasons.push(error.message);
+      continue;
+    }
+    if (!(await inspectSnapshot(file)).isWhole)
+      throw new KubeupError("failed", `The snapshot from ${holder.name} did not arrive whole. Try again.`);
+    if (healthy.length === 0)
+      session.notice(`Warning: etcd has no quorum, so the last writes may be missing from ${holder.name}'s copy.`);
+    return newest;
+  }
+  throw new KubeupError("unreachable", bulleted("No etcd member gave a snapshot:", reasons));
+}
+
+/**
+ * Saves etcd's data and the cluster's keys, and returns where.
+ * @param destination a file, or a folder in which to name one
+ */
+export async function backUp(session: Session, destination: string, overwrite: boolean): Promise<string> {
+  const { name } = session.spec;
+  const taken = new Date();
+  const isFolder = destination.endsWith("/") || statSync(destination, { throwIfNoEntry: false })?.isDirectory();
+  const file = resolve(destination, isFolder ? `${name}-${compactTime(taken)}.tar.gz` : "");
+  if (!overwrite && existsSync(file)) throw refuseToOverwrite(file);
+  const folder = draftFolder(file);
+  try {
+    const { kubernetesVersion, settings } = await fill(session, folder);
+    await writeArchive(file, folder, { cluster: name, kubernetesVersion, settings, taken: taken.toISOString() }, overwrite);
+    return file;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

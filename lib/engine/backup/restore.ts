@@ -1,0 +1,151 @@
+import { LOST_MACHINES_ADVICE } from "../../spec/lost";
+import { hasExternalEtcd } from "../../spec/outline";
+import { bulleted, KubeupError } from "../../support/errors";
+import { waitUntilSettled } from "../../support/wait";
+import { compactTime } from "../../support/words";
+import { Kubectl } from "../cluster/kubectl";
+import { withLock } from "../cluster/lock";
+import type { NodeObject } from "../cluster/objects";
+import { withdrawVerification } from "../cluster/record";
+import { importPki, sharePki } from "../cluster/share-pki";
+import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
+import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { converge } from "../converge";
+import { readUserFiles } from "../files/user-files";
+import { BACKUPS_FOLDER, SIGNS } from "../layout";
+import { planTasks, STEPS } from "../plan";
+import { machineProblems } from "../preflight/machine";
+import { ownershipProblem } from "../preflight/ownership";
+import { survey, type Survey } from "../probe/survey";
+import { runTasks } from "../run";
+import type { Session } from "../session";
+import { assess, type Situation } from "../situation";
+import type { BundleFolder } from "../software/source";
+import type { Task } from "../step";
+import { found, initialise } from "../steps/found";
+import type { Shell } from "../transport/shell";
+import type { Source } from "./source";
+import { staleNodes } from "./stale-nodes";
+import { TRANSFER_SECONDS } from "./transfer";
+
+const STEP = "restore";
+const STAGE = "/var/lib/kubeup/restore";
+
+/**
+ * Watchers must find the revision ahead of any that they have seen. One that follows the clock is ahead also after
+ * earlier restores, since no etcd makes a hundred revisions in each millisecond.
+ */
+const REVISIONS = { perMillisecond: 100, leastBump: 1_000_000_000 };
+
+/** A master that was left out would come back with the old data, and serve it. */
+export function restoreProblems({ spec, nodes: all }: Pick<Session, "spec" | "nodes">, { nodes, failures }: Survey, bundle?: BundleFolder): string[] {
+  const missing = all.flatMap(({ name, isMaster, holdsEtcd }) => ((isMaster || holdsEtcd) && failures.get(name)?.message) || []);
+  return [
+    ...missing,
+    ...(missing.length > 0 ? [`A restore needs every master. ${LOST_MACHINES_ADVICE}`] : []),
+    ...nodes.flatMap((node) => ownershipProblem(node, spec) ?? (node.isMaster ? machineProblems(node, spec, bundle) : [])),
+    ...(hasExternalEtcd(spec) ? ["etcd is on machines of its own, which a restore does not support."] : []),
+  ];
+}
+
+/** The cluster as if its first master were about to found it. */
+export function refounding(situation: Situation): Situation {
+  const nodes = situation.nodes.map((node) => (node === situation.masters[0] ? { ...node, isNew: true } : node));
+  const masters = nodes.filter((node) => node.isMaster);
+  const reached = new Set(nodes.map((node) => node.name));
+  // Only the restored data can tell the pod range of a minion that is away.
+  const peers = situation.peers.filter(({ name }) => reached.has(name));
+  return { ...situation, nodes, masters, peers, lead: masters[0] ?? situation.lead, state: "blank" };
+}
+
+/** What the founder needs before kubeadm can run. The other nodes get theirs once the cluster is back. */
+export function preparation(situation: Situation): Task[] {
+  const early = STEPS.slice(0, STEPS.indexOf(found)).map((step) => step.name);
+  return planTasks(situation).filter(({ step, node }) => early.includes(step) && node === situation.lead.name);
+}
+
+async function stage(session: Session, { bundle }: Situation, founder: Shell, { snapshot, keys }: Source): Promise<void> {
+  const values = {
+    STAGE,
+    CONFIG: KUBEADM_CONFIG,
+    PULL: !bundle,
+    NODE_NAME: founder.node.name,
+    PEER_URL: `https://${founder.node.address}:2380`,
+    LEAST_REVISION: Date.now() * REVISIONS.perMillisecond,
+    LEAST_BUMP: REVISIONS.leastBump,
+  };
+  await founder.run("backup/stage", values, { input: { file: snapshot }, seconds: TRANSFER_SECONDS });
+  if ("file" in keys) await importPki(founder, keys.file, `${STAGE}/pki`);
+  else await sharePki(session.shell(keys.master, STEP), founder, { from: keys.folder, to: `${STAGE}/pki` });
+}
+
+async function replace(shell: Shell, ACTION: string, KEPT = ""): Promise<void> {
+  await shell.run("backup/replace", { ACTION, STAGE, KEPT, MARK: SIGNS.unfinishedRestore, NODE_NAME: shell.node.name });
+}
+
+/** Stops the control plane everywhere, and keeps what it held. */
+async function setAside(session: Session, { nodes }: Situation, founder: Shell): Promise<void> {
+  const kept = `${BACKUPS_FOLDER}/replaced-${compactTime(new Date())}`;
+  const used = nodes.filter(({ isMaster, holdsEtcd, facts }) => (isMaster || holdsEtcd) && hasKubeadmTraces(facts));
+  const healthy = used.find(({ facts }) => facts.isEtcdHealthy);
+  if (healthy) await session.shell(healthy, STEP).run("upgrade/snapshot", { FILE: `${kept}/etcd.db` });
+  await replace(founder, "begin");
+  await session.inParallel(used, async (node) => {
+    await replace(session.shell(node, STEP), "set-aside", kept);
+    await undoKubeadm(session.shell(node, STEP));
+  });
+  if (used.length > 0) session.notice(`What the masters held before is in ${kept} on each.`);
+  if (healthy) session.notice(`To go back to it: kubeup restore --node ${healthy.name} ${kept}/etcd.db`);
+}
+
+/** Takes out of the restored data what described the machines of that time. */
+async function forgetOldMachines(founder: Shell, situation: Situation): Promise<void> {
+  const kubectl = new Kubectl(founder);
+  const remove = (...what: string[]): Promise<string> => kubectl.run(["delete", ...what, "--ignore-not-found", "--wait=false"]);
+  await withdrawVerification(kubectl);
+  // Their holders are gone, and need not be waited for.
+  await remove("leases", "kube-controller-manager", "kube-scheduler");
+  const stale = staleNodes(await kubectl.list<NodeObject>("nodes"), situation);
+  if (stale.length > 0) await remove("nodes", ...stale);
+  // The pods of a node that is still in the code stay, and start again on it.
+  for (const name of stale.filter((node) => !(node in situation.spec.machines)))
+    await remove("pods", "--all-namespaces", `--field-selector=spec.nodeName=${name}`, "--force");
+
+  // A master that joins finds etcd by these pods, which only mirror what the kubelets run.
+  await remove("pods", "--selector=tier=control-plane", "--force");
+  await founder.run("steps/register-again");
+  await waitUntilSettled(120, async () => {
+    const pods = await kubectl.list("pods", "--selector=tier=control-plane", `--field-selector=spec.nodeName=${founder.node.name}`);
+    return pods.some(({ metadata }) => metadata.labels?.component === "etcd") ? [] : [`${founder.node.name} has not registered`];
+  });
+}
+
+async function refound(session: Session, source: Source, bundle: BundleFolder | undefined, signal: AbortSignal): Promise<void> {
+  const files = readUserFiles(session);
+  const machines = await survey(session, { holdsLock: true });
+  const problems = restoreProblems(session, machines, bundle);
+  if (problems.length > 0) throw new KubeupError("refused", bulleted("Cannot restore. Nothing was changed.", problems));
+  const situation = refounding(assess(session.spec, { ...machines, cluster: undefined }, bundle, files));
+  const founder = session.shell(situation.lead, STEP);
+
+  await runTasks(session, situation, preparation(situation), signal);
+  await session.timed("unpack", `Unpack the data on ${founder.node.name}`, () => stage(session, situation, founder, source));
+  signal.throwIfAborted();
+  await session.timed("set-aside", "Stop the control plane and keep its data", () => setAside(session, situation, founder));
+  await session.timed(STEP, "Start the first master on the restored data", async () => {
+    await replace(founder, "place-data");
+    await replace(founder, "place-keys");
+    await initialise(founder, situation, { isRestore: true });
+    await forgetOldMachines(founder, situation);
+    await replace(founder, "finish");
+  });
+}
+
+/** Founds the cluster anew on the source's data and keys. An ordinary run then joins whatever has to join again. */
+export async function restore(session: Session, source: Source, bundle?: BundleFolder): Promise<{ absent: readonly string[] }> {
+  await withLock(session, (signal) => refound(session, source, bundle, signal));
+  return converge(session, { bundle }).catch((error) => {
+    if (!(error instanceof KubeupError)) throw error;
+    throw new KubeupError(error.kind, `${error.message}\nThe data is restored. \`kubeup apply\` does what remains.`);
+  });
+}
