@@ -1,5 +1,6 @@
 // The engine's work as Terraform's hooks and the verbs both ask for it.
 import { converge } from "../engine/converge";
+import { removeLostNode } from "../engine/remove-lost-node";
 import { removeNode } from "../engine/remove-node";
 import { resetNode } from "../engine/reset-node";
 import { Session, type SessionOptions } from "../engine/session";
@@ -11,6 +12,7 @@ import { isOffline } from "../setup/offline";
 import { ensureOfflineBundle } from "../setup/offline-bundle";
 import { readBundle } from "../spec/bundle";
 import { hasOwnSource } from "../spec/software";
+import { lostMachines } from "../spec/lost";
 import { KubeupError } from "../support/errors";
 import { resolveUserPath } from "../support/paths";
 import type { Target } from "./locate";
@@ -89,8 +91,9 @@ export function resetMachine(target: Target, name: string): Promise<void> {
 }
 
 export function removeMember(target: Target, name: string): Promise<void> {
-  return underTerraform(target, "remove", async (session) => {
-    await removeNode(session, name);
+  const isLost = lostMachines().includes(name);
+  const remove = async (session: Session): Promise<void> => {
+    await (isLost ? removeLostNode : removeNode)(session, name);
     if (session.spec.provider.machines !== "existing") return;
     await resetNode(session, session.node(name)).catch((error) => {
       // A machine that is dead, or was reinstalled and has a new host key, must not block its own removal.
@@ -99,5 +102,6 @@ export function removeMember(target: Target, name: string): Promise<void> {
         `${error.message}\n${name} has left the cluster but was NOT reset. Reinstall it before it is used again.`,
       );
     });
-  });
+  };
+  return underTerraform(target, "remove", remove, isLost);
 }

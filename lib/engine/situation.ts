@@ -68,6 +68,12 @@ function assignPodCidrs(spec: Spec, { nodes, cluster }: Survey): Map<string, str
   return assigned;
 }
 
+/** After a restore onto a cluster with other keys, that cluster's minions have to join the restored one. */
+function trustsAnotherCa({ isMaster, holdsEtcd, facts }: ProbedNode, lead: ProbedNode | undefined): boolean {
+  const [own, wanted] = [facts, lead?.facts].map((found) => found?.certificates?.ca?.fingerprint);
+  return !isMaster && !holdsEtcd && own !== undefined && wanted !== undefined && own !== wanted;
+}
+
 function isNew(node: ProbedNode, cluster: ClusterFacts | undefined): boolean {
   if (!node.facts.membership) return true;
   return node.isMaster && cluster !== undefined && !cluster.etcdMembers.some((member) => member.name === node.name);
@@ -76,10 +82,11 @@ function isNew(node: ProbedNode, cluster: ClusterFacts | undefined): boolean {
 export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files: readonly UserFile[] = []): Situation {
   const { cluster } = survey;
   const podCidrs = assignPodCidrs(spec, survey);
+  const speaker = survey.nodes.find((node) => node.name === cluster?.master);
   const nodes = survey.nodes.map((node) => ({
     ...node,
     podCidr: podCidrs.get(node.name),
-    isNew: isNew(node, cluster),
+    isNew: isNew(node, cluster) || trustsAnotherCa(node, speaker),
   }));
   const masters = nodes.filter((node) => node.isMaster);
   const lead = masters.find((node) => (cluster ? node.name === cluster.master : !node.isNew)) ?? masters[0];

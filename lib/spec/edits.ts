@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { shown } from "../support/words";
 import { caSettings } from "./certificates";
 import { clusterDomain } from "./dns";
+import { LOST_MACHINES_ADVICE } from "./lost";
 import { etcdNames, hasExternalEtcd, masterNames, type Member, membersOf, type Outline } from "./outline";
 import { mainRole } from "./sizes";
 import { runtimeSettings } from "./runtime";
@@ -47,25 +48,28 @@ function vitalMachines(outline: Outline): Map<string, Member> {
 }
 
 /** Terraform takes the masters and etcd members that leave out of the cluster before any new one joins. */
-function vitalMachineProblems(deployed: Outline, wanted: Outline): string[] {
+function vitalMachineProblems(deployed: Outline, wanted: Outline, givenUp: readonly string[]): string[] {
   const [before, after] = [vitalMachines(deployed), vitalMachines(wanted)];
   const stays = (name: string): boolean => isDeepStrictEqual(before.get(name), after.get(name));
   const [masters, members] = [masterNames(deployed), etcdNames(deployed)];
   const lost = (what: string, names: readonly string[], held: string, plural: string): string[] => [
     `every ${what} (${names.join(", ")}) would be removed or replaced, and the cluster's ${held} with them. ` +
-      `Put their names, pools and generations back. Add ${plural} in one deploy, and take old ones away in the next.`,
+      `Put their names, pools and generations back. Add ${plural} in one deploy, and take old ones away in the next. ` +
+      LOST_MACHINES_ADVICE,
   ];
+  const leaving = [...before.keys()].filter((name) => !stays(name));
+  // What is lost already cannot be lost by this edit. The removal of each checks that it does not answer.
+  if (leaving.length > 0 && leaving.every((name) => givenUp.includes(name))) return [];
   if (!masters.some(stays)) return lost("master", masters, hasExternalEtcd(deployed) ? "keys" : "data", "masters");
   if (!members.some(stays)) return lost("etcd member", members, "data", "members");
 
-  const leaving = [...before.keys()].filter((name) => !stays(name));
   const changing = [...leaving, ...[...after.keys()].filter((name) => !stays(name))];
   const who = [
     ...(changing.some((name) => before.get(name)?.master || after.get(name)?.master) ? ["masters"] : []),
     ...(changing.some((name) => before.get(name)?.etcd || after.get(name)?.etcd) ? ["etcd members"] : []),
   ].join(" and ");
   if (leaving.length > 1 && changing.length > leaving.length) {
-    return [`${who} ${leaving.join(", ")} would be replaced at once. Replace one in each deploy.`];
+    return [`${who} ${leaving.join(", ")} would be replaced at once. Replace one in each deploy. ${LOST_MACHINES_ADVICE}`];
   }
   const isUpgrade = withoutLeadingV(deployed.kubernetesVersion) !== withoutLeadingV(wanted.kubernetesVersion);
   if (!isUpgrade || changing.length === 0) return [];
@@ -90,13 +94,14 @@ function swapProblems(deployed: Outline, wanted: Outline): string[] {
 /**
  * Why a running cluster cannot go from one outline to the other; empty when it can.
  * @param runningVersion that of the last deploy that succeeded, so that an upgrade which was refused can be taken back
+ * @param givenUp the machines that the user says are gone for good
  */
-export function unsafeEdits(deployed: Outline, wanted: Outline, runningVersion = deployed.kubernetesVersion): string[] {
+export function unsafeEdits(deployed: Outline, wanted: Outline, runningVersion = deployed.kubernetesVersion, givenUp: readonly string[] = []): string[] {
   const moves = etcdPlaceProblems(hasExternalEtcd(deployed), wanted);
   return [
     ...changedSettings(foundingSettings(deployed), foundingSettings(wanted)),
     ...versionStepProblems(runningVersion, wanted.kubernetesVersion),
-    ...(moves.length > 0 ? moves : vitalMachineProblems(deployed, wanted)),
+    ...(moves.length > 0 ? moves : vitalMachineProblems(deployed, wanted, givenUp)),
     ...swapProblems(deployed, wanted),
   ];
 }

@@ -1,5 +1,6 @@
 import { logicalId } from "../../spec/addresses";
 import { changedSettings, machineSettings, unsafeEdits } from "../../spec/edits";
+import { lostMachines } from "../../spec/lost";
 import type { Outline } from "../../spec/outline";
 import { outlineProblems } from "../../spec/rules";
 import { bulleted, KubeupError } from "../../support/errors";
@@ -29,7 +30,7 @@ function clusterProblems(outline: Outline, state: State, { isDestroy, isTargeted
   const deployed = state.piece(outline.name, "spec")?.input as Outline | undefined;
   const applied = state.piece(outline.name, "applied")?.input as Pick<Outline, "kubernetesVersion"> | undefined;
   const unsafe =
-    deployed && state.isFounded(outline.name) ? unsafeEdits(deployed, outline, applied?.kubernetesVersion) : [];
+    deployed && state.isFounded(outline.name) ? unsafeEdits(deployed, outline, applied?.kubernetesVersion, lostMachines()) : [];
   return [...outlineProblems(outline), ...changed, ...unsafe];
 }
 

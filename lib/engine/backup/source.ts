@@ -48,11 +48,14 @@ export function versionMismatches(taken: string, { kubernetesVersion }: Spec): s
 
 export function mismatches({ cluster, kubernetesVersion, settings }: Manifest, spec: Spec): string[] {
   const wanted = foundingSettings(spec);
+  // The backup's CAs take the place of those that the cluster made itself.
+  const matters = (prop: string): boolean =>
+    prop === "certificates.ca" ? wanted[prop] !== undefined : prop !== "certificates.caLifetimeDays";
   const text = (value: string | undefined): string => (value === undefined ? "the default" : shown(value));
   return [
     ...(cluster === spec.name ? [] : [`it is of the cluster "${cluster}", and this is "${spec.name}".`]),
     ...Object.keys(wanted)
-      .filter((prop) => settings[prop] !== wanted[prop])
+      .filter((prop) => matters(prop) && settings[prop] !== wanted[prop])
       .map((prop) => `its ${prop} is ${text(settings[prop])}, and the cluster's is ${text(wanted[prop])}.`),
     ...versionMismatches(kubernetesVersion, spec),
   ];

@@ -1,5 +1,6 @@
 import { hostname, userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { LOST_MACHINES_ADVICE } from "../../spec/lost";
 import { bulleted, KubeupError, messageOf } from "../../support/errors";
 import type { Session } from "../session";
 import type { Held, Shell } from "../transport/shell";
@@ -64,7 +65,7 @@ export async function withLock<T>(session: Session, work: (signal: AbortSignal) 
     }
     if (shares.size < majority) {
       const heading = `${shares.size} of ${shells.length} masters can be reached, and a change needs ${majority}:`;
-      throw new KubeupError("unreachable", bulleted(heading, failures.map(messageOf)));
+      throw new KubeupError("unreachable", `${bulleted(heading, failures.map(messageOf))}\n${LOST_MACHINES_ADVICE}`);
     }
     for (const share of shares) {
       void share.ended.then(() => {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { OWN_PREFIX } from "../../spec/constants";
 import { taintIdentity } from "../../spec/labels";
 import type { TaintSpec } from "../../spec/schema";
+import { CRI_SOCKET } from "../layout";
 import type { PlannedNode } from "../situation";
 import type { NodeObject } from "./objects";
 
@@ -11,6 +12,9 @@ const OWN_TAINTS = `${OWN_PREFIX}taints`;
 
 /** The id of the machine that registered the Node. */
 export const MACHINE_ANNOTATION = `${OWN_PREFIX}machine`;
+
+/** kubeadm 1.33 sets it only at a join and needs it for the upgrade, so a Node that has registered again would lack it. */
+const CRI_SOCKET_ANNOTATION = "kubeadm.alpha.kubernetes.io/cri-socket";
 
 function taintTexts(taints: readonly TaintSpec[] = []): string[] {
   return taints.map((taint) => `${taintIdentity(taint)}=${taint.value ?? ""}`).sort();
@@ -33,6 +37,7 @@ export function withNodeSettings(
     ...node.taints,
   ];
   const annotations = {
+    ...(object.status.nodeInfo?.kubeletVersion.startsWith("v1.33.") && { [CRI_SOCKET_ANNOTATION]: CRI_SOCKET }),
     ...metadata.annotations,
     [MACHINE_ANNOTATION]: node.id,
     [OWN_LABELS]: Object.keys(node.labels).sort().join(","),

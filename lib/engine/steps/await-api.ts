@@ -7,6 +7,7 @@ import { loadImages } from "./load-images";
 import { restoreControlPlane } from "./restore-control-plane";
 
 const SECONDS = 180;
+const WITHOUT_QUORUM = "If etcd has lost its quorum or its data for good, run `kubeup restore`.";
 
 export const awaitApi = clusterStep({
   name: "await-api",
@@ -21,7 +22,7 @@ export const awaitApi = clusterStep({
     return waitUntilSettled(SECONDS, () =>
       Promise.any(shells.map(probeCluster)).then(
         () => [],
-        (error: AggregateError) => error.errors.map(messageOf),
+        (error: AggregateError) => [...error.errors.map(messageOf), WITHOUT_QUORUM],
       ),
     );
   },
