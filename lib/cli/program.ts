@@ -32,7 +32,10 @@ const VERBS = [
   addPreflight,
   addStatus,
   addSmoke,
-  addKubeconfig, addCerts, addBackup, addRestore,
+  addKubeconfig,
+  addCerts,
+  addBackup,
+  addRestore,
   addSsh,
 ];
 

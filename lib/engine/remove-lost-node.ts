@@ -15,5 +15,7 @@ export async function removeLostNode(session: Session, name: string): Promise<vo
     );
   }
   if (cluster) return removeNode(session, name);
-  session.notice(`${name} is given up as lost. No master answers for the cluster, so there is nothing to take it out of.`);
+  session.notice(
+    `${name} is given up as lost. No master answers for the cluster, so there is nothing to take it out of.`,
+  );
 }

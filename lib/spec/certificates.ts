@@ -33,9 +33,11 @@ export function subjectOf(certificate: X509Certificate): string {
 
 function caProblem(pem: string): string | undefined {
   // The text is never shown, since it may be the key.
-  if (pem.includes("PRIVATE KEY")) return "holds a private key, which would reach the state. Give the certificate alone.";
+  if (pem.includes("PRIVATE KEY"))
+    return "holds a private key, which would reach the state. Give the certificate alone.";
   const count = pem.split("BEGIN CERTIFICATE-").length - 1;
-  if (count > 1) return `holds ${count} certificates, and the API would trust the clients of each. Give the CA's alone.`;
+  if (count > 1)
+    return `holds ${count} certificates, and the API would trust the clients of each. Give the CA's alone.`;
   const certificate = parseCertificate(pem);
   if (!certificate) {
     return 'is not a certificate in PEM form. Give the text of one saved as UTF-8, as by readFileSync("ca.crt", "utf8").';

@@ -19,7 +19,14 @@ export function machineSettings(outline: Outline): Settings {
 /** What Kubernetes was founded with. */
 export function foundingSettings(outline: Outline): Settings {
   const { podCidr, serviceCidr, podNetwork } = outline.network;
-  return { podCidr, serviceCidr, podNetwork, dnsDomain: clusterDomain(outline), ...runtimeSettings(outline), ...caSettings(outline) };
+  return {
+    podCidr,
+    serviceCidr,
+    podNetwork,
+    dnsDomain: clusterDomain(outline),
+    ...runtimeSettings(outline),
+    ...caSettings(outline),
+  };
 }
 
 export function changedSettings(deployed: Settings, wanted: Settings): string[] {
@@ -69,7 +76,9 @@ function vitalMachineProblems(deployed: Outline, wanted: Outline, givenUp: reado
     ...(changing.some((name) => before.get(name)?.etcd || after.get(name)?.etcd) ? ["etcd members"] : []),
   ].join(" and ");
   if (leaving.length > 1 && changing.length > leaving.length) {
-    return [`${who} ${leaving.join(", ")} would be replaced at once. Replace one in each deploy. ${LOST_MACHINES_ADVICE}`];
+    return [
+      `${who} ${leaving.join(", ")} would be replaced at once. Replace one in each deploy. ${LOST_MACHINES_ADVICE}`,
+    ];
   }
   const isUpgrade = withoutLeadingV(deployed.kubernetesVersion) !== withoutLeadingV(wanted.kubernetesVersion);
   if (!isUpgrade || changing.length === 0) return [];
@@ -96,7 +105,12 @@ function swapProblems(deployed: Outline, wanted: Outline): string[] {
  * @param runningVersion that of the last deploy that succeeded, so that an upgrade which was refused can be taken back
  * @param givenUp the machines that the user says are gone for good
  */
-export function unsafeEdits(deployed: Outline, wanted: Outline, runningVersion = deployed.kubernetesVersion, givenUp: readonly string[] = []): string[] {
+export function unsafeEdits(
+  deployed: Outline,
+  wanted: Outline,
+  runningVersion = deployed.kubernetesVersion,
+  givenUp: readonly string[] = [],
+): string[] {
   const moves = etcdPlaceProblems(hasExternalEtcd(deployed), wanted);
   return [
     ...changedSettings(foundingSettings(deployed), foundingSettings(wanted)),

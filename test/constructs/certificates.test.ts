@@ -61,7 +61,13 @@ describe("on a deployed cluster", () => {
   });
 
   test("all else may change", () => {
-    const after = { ...own(team, "moved.key"), caLifetimeDays: 3650, lifetimeDays: 30, apiNames: ["a"], autoRenew: false };
+    const after = {
+      ...own(team, "moved.key"),
+      caLifetimeDays: 3650,
+      lifetimeDays: 30,
+      apiNames: ["a"],
+      autoRenew: false,
+    };
     expect(unsafeEdits(spec(own(team)), spec(after))).toEqual([]);
   });
 });

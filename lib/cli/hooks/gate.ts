@@ -30,7 +30,9 @@ function clusterProblems(outline: Outline, state: State, { isDestroy, isTargeted
   const deployed = state.piece(outline.name, "spec")?.input as Outline | undefined;
   const applied = state.piece(outline.name, "applied")?.input as Pick<Outline, "kubernetesVersion"> | undefined;
   const unsafe =
-    deployed && state.isFounded(outline.name) ? unsafeEdits(deployed, outline, applied?.kubernetesVersion, lostMachines()) : [];
+    deployed && state.isFounded(outline.name)
+      ? unsafeEdits(deployed, outline, applied?.kubernetesVersion, lostMachines())
+      : [];
   return [...outlineProblems(outline), ...changed, ...unsafe];
 }
 

@@ -10,7 +10,9 @@ export function addBackup(program: Command): void {
     .action(async (destination: string, options: VerbOptions & { force?: boolean }) => {
       const path = await onCluster(options, { verb: "backup", impatient: true }, async (session) => {
         const file = await backUp(session, destination, options.force ?? false);
-        session.notice("The archive holds the cluster's keys, unencrypted. Whoever reads it can do anything in the cluster.");
+        session.notice(
+          "The archive holds the cluster's keys, unencrypted. Whoever reads it can do anything in the cluster.",
+        );
         return file;
       });
       printResult(options, { path }, path);

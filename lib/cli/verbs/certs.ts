@@ -31,7 +31,9 @@ export function parseIdentity(text: string): string {
   if (!/^[^\s\p{C}](\P{C}*[^\s\p{C}])?$/u.test(text))
     throw new InvalidArgumentError("Give a name with no control characters, and no space around it.");
   if (text.startsWith("system:"))
-    throw new InvalidArgumentError('"system:" is for Kubernetes itself. For all rights use the group kubeadm:cluster-admins.');
+    throw new InvalidArgumentError(
+      '"system:" is for Kubernetes itself. For all rights use the group kubeadm:cluster-admins.',
+    );
   return text;
 }
 
@@ -54,7 +56,8 @@ async function show(options: VerbOptions): Promise<void> {
   ]);
   printResult(options, result, [table([["NODE", "CERTIFICATE", "EXPIRES", "LEFT"], ...rows]), ...problems].join("\n"));
   if (problems.length > 0) process.exitCode = EXIT_CODES.unreachable;
-  else if (certificates.some(({ expires }) => !expires || expires.getTime() < now)) process.exitCode = EXIT_CODES.failed;
+  else if (certificates.some(({ expires }) => !expires || expires.getTime() < now))
+    process.exitCode = EXIT_CODES.failed;
 }
 
 async function renew(options: VerbOptions): Promise<void> {
@@ -77,7 +80,9 @@ function issue(name: string, options: IssueOptions): Promise<void> {
 }
 
 export function addCerts(program: Command): void {
-  const certs = program.command("certs").description("show when the certificates expire, renew them, or issue a user's");
+  const certs = program
+    .command("certs")
+    .description("show when the certificates expire, renew them, or issue a user's");
   clusterVerb(certs, "show", "show when each certificate expires; fails if one has", { isDefault: true }).action(show);
   clusterVerb(certs, "renew", "renew the certificates now, one master at a time").action(renew);
   clusterVerb(certs, "issue", "make a kubeconfig for a user and print its path")

@@ -57,7 +57,10 @@ function lifetimeProblems(options: CertificateOptions): string[] {
     options;
   const invalid = Object.entries({ lifetimeDays, caLifetimeDays })
     .filter(([, days]) => !isToken(days) && !(Number.isInteger(days) && days >= least && days <= most))
-    .map(([prop, days]) => `certificates.${prop} ${shown(days)} is not valid. Use a whole number from ${least} to ${most}.`);
+    .map(
+      ([prop, days]) =>
+        `certificates.${prop} ${shown(days)} is not valid. Use a whole number from ${least} to ${most}.`,
+    );
   if (invalid.length > 0 || isToken(lifetimeDays) || isToken(caLifetimeDays) || lifetimeDays <= caLifetimeDays)
     return invalid;
   return [

@@ -38,7 +38,9 @@ function problems({ intervalHours = 1, keep = 1, copyCommand }: SnapshotOptions)
   return [
     ...(isToken(intervalHours) || SNAPSHOT_INTERVAL_HOURS.includes(intervalHours)
       ? []
-      : [`snapshots.intervalHours ${shown(intervalHours)} is not valid. Use one of ${SNAPSHOT_INTERVAL_HOURS.join(", ")}.`]),
+      : [
+          `snapshots.intervalHours ${shown(intervalHours)} is not valid. Use one of ${SNAPSHOT_INTERVAL_HOURS.join(", ")}.`,
+        ]),
     ...(isToken(keep) || (Number.isInteger(keep) && keep > 0)
       ? []
       : [`snapshots.keep ${shown(keep)} is not valid. Use a whole number from 1.`]),

@@ -31,7 +31,9 @@ async function fill(session: Session, folder: string): Promise<Membership> {
   const healthy = holders.filter(({ facts }) => facts.isEtcdHealthy);
   const masters = members.filter((node) => node.isMaster);
   // In an upgrade that is under way, the data may already be the newer release's.
-  const [newest] = masters.flatMap(({ facts }) => facts.membership ?? []).sort((a, b) => compare(b.kubernetesVersion, a.kubernetesVersion));
+  const [newest] = masters
+    .flatMap(({ facts }) => facts.membership ?? [])
+    .sort((a, b) => compare(b.kubernetesVersion, a.kubernetesVersion));
   const reasons = [...failures.values()].map((failure) => failure.message);
   if (!masters[0] || !newest) {
     if (reasons.length === 0) throw new KubeupError("refused", "No master holds the cluster. Deploy it first.");
@@ -74,7 +76,12 @@ export async function backUp(session: Session, destination: string, overwrite: b
   const folder = draftFolder(file);
   try {
     const { kubernetesVersion, settings } = await fill(session, folder);
-    await writeArchive(file, folder, { cluster: name, kubernetesVersion, settings, taken: taken.toISOString() }, overwrite);
+    await writeArchive(
+      file,
+      folder,
+      { cluster: name, kubernetesVersion, settings, taken: taken.toISOString() },
+      overwrite,
+    );
     return file;
   } finally {
     rmSync(folder, { recursive: true, force: true });

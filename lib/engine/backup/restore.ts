@@ -1,5 +1,6 @@
 import { LOST_MACHINES_ADVICE } from "../../spec/lost";
 import { hasExternalEtcd } from "../../spec/outline";
+import { DEFAULT_SNAPSHOTTER, runtimeLayout } from "../../spec/runtime";
 import { bulleted, KubeupError } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
 import { compactTime } from "../../support/words";
@@ -20,7 +21,7 @@ import { survey, type Survey } from "../probe/survey";
 import { runTasks } from "../run";
 import type { Session } from "../session";
 import { assess, type Situation } from "../situation";
-import type { BundleFolder } from "../software/source";
+import { type BundleFolder, imageBundle } from "../software/source";
 import type { Task } from "../step";
 import { found, initialise } from "../steps/found";
 import type { Shell } from "../transport/shell";
@@ -38,12 +39,20 @@ const STAGE = "/var/lib/kubeup/restore";
 const REVISIONS = { perMillisecond: 100, leastBump: 1_000_000_000 };
 
 /** A master that was left out would come back with the old data, and serve it. */
-export function restoreProblems({ spec, nodes: all }: Pick<Session, "spec" | "nodes">, { nodes, failures }: Survey, bundle?: BundleFolder): string[] {
-  const missing = all.flatMap(({ name, isMaster, holdsEtcd }) => ((isMaster || holdsEtcd) && failures.get(name)?.message) || []);
+export function restoreProblems(
+  { spec, nodes: all }: Pick<Session, "spec" | "nodes">,
+  { nodes, failures }: Survey,
+  bundle?: BundleFolder,
+): string[] {
+  const missing = all.flatMap(
+    ({ name, isMaster, holdsEtcd }) => ((isMaster || holdsEtcd) && failures.get(name)?.message) || [],
+  );
   return [
     ...missing,
     ...(missing.length > 0 ? [`A restore needs every master. ${LOST_MACHINES_ADVICE}`] : []),
-    ...nodes.flatMap((node) => ownershipProblem(node, spec) ?? (node.isMaster ? machineProblems(node, spec, bundle) : [])),
+    ...nodes.flatMap(
+      (node) => ownershipProblem(node, spec) ?? (node.isMaster ? machineProblems(node, spec, bundle) : []),
+    ),
     ...(hasExternalEtcd(spec) ? ["etcd is on machines of its own, which a restore does not support."] : []),
   ];
 }
@@ -64,11 +73,17 @@ export function preparation(situation: Situation): Task[] {
   return planTasks(situation).filter(({ step, node }) => early.includes(step) && node === situation.lead.name);
 }
 
-async function stage(session: Session, { bundle }: Situation, founder: Shell, { snapshot, keys }: Source): Promise<void> {
+async function stage(
+  session: Session,
+  situation: Situation,
+  founder: Shell,
+  { snapshot, keys }: Source,
+): Promise<void> {
   const values = {
     STAGE,
     CONFIG: KUBEADM_CONFIG,
-    PULL: !bundle,
+    PULL: !imageBundle(situation),
+    SNAPSHOTTER: runtimeLayout(situation.spec).snapshotter ?? DEFAULT_SNAPSHOTTER,
     NODE_NAME: founder.node.name,
     PEER_URL: `https://${founder.node.address}:2380`,
     LEAST_REVISION: Date.now() * REVISIONS.perMillisecond,
@@ -101,7 +116,8 @@ async function setAside(session: Session, { nodes }: Situation, founder: Shell):
 /** Takes out of the restored data what described the machines of that time. */
 async function forgetOldMachines(founder: Shell, situation: Situation): Promise<void> {
   const kubectl = new Kubectl(founder);
-  const remove = (...what: string[]): Promise<string> => kubectl.run(["delete", ...what, "--ignore-not-found", "--wait=false"]);
+  const remove = (...what: string[]): Promise<string> =>
+    kubectl.run(["delete", ...what, "--ignore-not-found", "--wait=false"]);
   await withdrawVerification(kubectl);
   // Their holders are gone, and need not be waited for.
   await remove("leases", "kube-controller-manager", "kube-scheduler");
@@ -115,12 +131,23 @@ async function forgetOldMachines(founder: Shell, situation: Situation): Promise<
   await remove("pods", "--selector=tier=control-plane", "--force");
   await founder.run("steps/register-again");
   await waitUntilSettled(120, async () => {
-    const pods = await kubectl.list("pods", "--selector=tier=control-plane", `--field-selector=spec.nodeName=${founder.node.name}`);
-    return pods.some(({ metadata }) => metadata.labels?.component === "etcd") ? [] : [`${founder.node.name} has not registered`];
+    const pods = await kubectl.list(
+      "pods",
+      "--selector=tier=control-plane",
+      `--field-selector=spec.nodeName=${founder.node.name}`,
+    );
+    return pods.some(({ metadata }) => metadata.labels?.component === "etcd")
+      ? []
+      : [`${founder.node.name} has not registered`];
   });
 }
 
-async function refound(session: Session, source: Source, bundle: BundleFolder | undefined, signal: AbortSignal): Promise<void> {
+async function refound(
+  session: Session,
+  source: Source,
+  bundle: BundleFolder | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   const files = readUserFiles(session);
   const machines = await survey(session, { holdsLock: true });
   const problems = restoreProblems(session, machines, bundle);
@@ -129,9 +156,13 @@ async function refound(session: Session, source: Source, bundle: BundleFolder | 
   const founder = session.shell(situation.lead, STEP);
 
   await runTasks(session, situation, preparation(situation), signal);
-  await session.timed("unpack", `Unpack the data on ${founder.node.name}`, () => stage(session, situation, founder, source));
+  await session.timed("unpack", `Unpack the data on ${founder.node.name}`, () =>
+    stage(session, situation, founder, source),
+  );
   signal.throwIfAborted();
-  await session.timed("set-aside", "Stop the control plane and keep its data", () => setAside(session, situation, founder));
+  await session.timed("set-aside", "Stop the control plane and keep its data", () =>
+    setAside(session, situation, founder),
+  );
   await session.timed(STEP, "Start the first master on the restored data", async () => {
     await replace(founder, "place-data");
     await replace(founder, "place-keys");
@@ -142,7 +173,11 @@ async function refound(session: Session, source: Source, bundle: BundleFolder | 
 }
 
 /** Founds the cluster anew on the source's data and keys. An ordinary run then joins whatever has to join again. */
-export async function restore(session: Session, source: Source, bundle?: BundleFolder): Promise<{ absent: readonly string[] }> {
+export async function restore(
+  session: Session,
+  source: Source,
+  bundle?: BundleFolder,
+): Promise<{ absent: readonly string[] }> {
   await withLock(session, (signal) => refound(session, source, bundle, signal));
   return converge(session, { bundle }).catch((error) => {
     if (!(error instanceof KubeupError)) throw error;

@@ -12,5 +12,6 @@ for old in "$FOLDER/$NODE_NAME"-[0-9]*T[0-9]*Z.db; do
 done | sort --reverse | tail -n "+$KEEP" | xargs --no-run-if-empty --delimiter='\n' rm
 
 if [[ $COPY ]]; then
+  use_proxy
   SNAPSHOT=$SNAPSHOT bash -eo pipefail "$COPY" || fail "copyCommand failed, so $SNAPSHOT is on this node alone."
 fi

@@ -48,9 +48,9 @@ export function versionMismatches(taken: string, { kubernetesVersion }: Spec): s
 
 export function mismatches({ cluster, kubernetesVersion, settings }: Manifest, spec: Spec): string[] {
   const wanted = foundingSettings(spec);
-  // The backup's CAs take the place of those that the cluster made itself.
+  // The data says nothing of the nodes' runtime, and its CAs take the place of any that the cluster made itself.
   const matters = (prop: string): boolean =>
-    prop === "certificates.ca" ? wanted[prop] !== undefined : prop !== "certificates.caLifetimeDays";
+    prop === "certificates.ca" ? wanted[prop] !== undefined : !/^(certificates|runtime)\./.test(prop);
   const text = (value: string | undefined): string => (value === undefined ? "the default" : shown(value));
   return [
     ...(cluster === spec.name ? [] : [`it is of the cluster "${cluster}", and this is "${spec.name}".`]),
@@ -104,7 +104,10 @@ async function keysInArchive({ spec }: Session, archive: string, scratch: string
 /** With other keys than its own, none of a snapshot's Secrets could be read. */
 async function openSnapshot(session: Session, { file, name, keysArchive }: Request, scratch: string): Promise<Source> {
   const candidates = keysArchive ? await keysInArchive(session, keysArchive, scratch) : await keysOnMasters(session);
-  const { isWhole, holds, kubernetesVersion } = await inspectSnapshot(file, candidates.map(({ ca }) => ca));
+  const { isWhole, holds, kubernetesVersion } = await inspectSnapshot(
+    file,
+    candidates.map(({ ca }) => ca),
+  );
   if (!isWhole) throw unusable(name, "is cut short or damaged: it does not match its checksum");
   const keys = candidates.find(({ ca }) => holds.includes(ca))?.keys;
   if (!keys || !kubernetesVersion) {

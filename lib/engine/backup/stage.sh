@@ -5,7 +5,7 @@ umask 077
 root=/run/kubeup/etcd-image
 clean_up() {
   rm -f "$STAGE/etcd.db"
-  ctr -n k8s.io images unmount --rm $root &>/dev/null || true
+  ctr -n k8s.io images unmount --snapshotter "$SNAPSHOTTER" --rm $root &>/dev/null || true
 }
 trap clean_up EXIT
 rm -rf "$STAGE"
@@ -14,7 +14,7 @@ cat >"$STAGE/etcd.db"
 
 if $PULL; then kubeadm config images pull --config "$CONFIG"; fi
 image=$(kubeadm config images list --config "$CONFIG" | grep /etcd:)
-ctr -n k8s.io images mount "$image" $root
+ctr -n k8s.io images mount --snapshotter "$SNAPSHOTTER" "$image" $root
 # Kubernetes' images of etcd 3.5 have only etcdctl, which does the same. From 3.6 on only etcdutl does.
 tool=$root/usr/local/bin/etcdutl
 if [[ ! -e $tool ]]; then tool=$root/usr/local/bin/etcdctl; fi

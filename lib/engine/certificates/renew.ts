@@ -32,7 +32,11 @@ export function renewalValues({ name, address }: Node, spec: Spec, masters: read
 
 /** Call it under the lock, for one master at a time. */
 export async function renewMaster(master: Shell, spec: Spec, masters: readonly Node[]): Promise<void> {
-  await master.run("certificates/renew", { ...renewalValues(master.node, spec, masters), FORCE: true, HOLDS_LOCK: true });
+  await master.run("certificates/renew", {
+    ...renewalValues(master.node, spec, masters),
+    FORCE: true,
+    HOLDS_LOCK: true,
+  });
 }
 
 /** A kubelet renews its own certificate, unless its machine was off until that had expired. */

@@ -64,7 +64,7 @@ export function timerFiles(
 
 /** One of the engine's scripts, with its values, as a command that the node can run by itself. */
 export function scriptFile(path: string, script: string, values: Values): ManagedFile {
-  return { path, content: `#!/bin/bash\n${renderScript(script, values)}`, mode: "755" };
+  return { path, content: `#!/bin/bash\n${renderScript(script, values)}`, mode: "700" };
 }
 
 export function json(value: unknown): string {

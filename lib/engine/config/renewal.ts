@@ -12,7 +12,11 @@ export function renewalFiles(node: PlannedNode, { spec, masters }: Situation): M
   if (!node.isMaster || spec.certificates?.autoRenew === false) return [];
   const minute = masters.findIndex(({ name }) => name === node.name) * TURN_MINUTES;
   return [
-    scriptFile(SCRIPT, "certificates/renew", { ...renewalValues(node, spec, masters), FORCE: false, HOLDS_LOCK: false }),
+    scriptFile(SCRIPT, "certificates/renew", {
+      ...renewalValues(node, spec, masters),
+      FORCE: false,
+      HOLDS_LOCK: false,
+    }),
     ...timerFiles("kubeup-renew-certificates", {
       Unit: {
         Description: "Renews the control plane's certificates when they are due",

@@ -1,6 +1,7 @@
 import { bytesOf } from "../files/user-files";
 import { BACKUPS_FOLDER } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
+import { proxySettings } from "../software/proxy";
 import { type ManagedFile, scriptFile, timerFiles } from "./managed-file";
 
 const SAVE = "/usr/local/sbin/kubeup-save-etcd";
@@ -8,16 +9,21 @@ const SCRIPT = "/usr/local/sbin/kubeup-snapshot";
 const COPY = "/etc/kubeup/copy-snapshot.sh";
 
 /** Every member takes its own, so that they outlast any one machine. */
-export function snapshotFiles(node: PlannedNode, { spec, nodes }: Situation): ManagedFile[] {
+export function snapshotFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
+  const { spec, etcdNodes } = situation;
   if (!node.holdsEtcd || !spec.snapshots) return [];
   const { intervalHours, keep, copyCommand } = spec.snapshots;
   const hours = Array.from({ length: 24 / intervalHours }, (_, index) => index * intervalHours);
   // One member after the other, since reading the whole database slows it.
-  const minute = nodes.filter(({ holdsEtcd }) => holdsEtcd).findIndex(({ name }) => name === node.name) * 8 + 4;
+  const minute = etcdNodes.findIndex(({ name }) => name === node.name) * 8 + 4;
   const values = { FOLDER: `${BACKUPS_FOLDER}/snapshots`, NODE_NAME: node.name, KEEP: keep, SAVE };
   return [
     scriptFile(SAVE, "upgrade/snapshot", {}),
-    scriptFile(SCRIPT, "backup/scheduled-snapshot", { ...values, COPY: copyCommand ? COPY : "" }),
+    scriptFile(SCRIPT, "backup/scheduled-snapshot", {
+      ...values,
+      COPY: copyCommand ? COPY : "",
+      PROXY: proxySettings(situation),
+    }),
     ...(copyCommand ? [{ path: COPY, content: bytesOf(copyCommand), mode: "600" }] : []),
     ...timerFiles("kubeup-snapshot", {
       Unit: { Description: "Takes a snapshot of etcd", ConditionPathExists: "/var/lib/etcd/member" },

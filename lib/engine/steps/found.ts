@@ -6,7 +6,11 @@ import { nodeStep } from "../step";
 import type { Shell } from "../transport/shell";
 
 /** Runs `kubeadm init` on the lead. In a restore, the keys and etcd's data are there already. */
-export async function initialise(shell: Shell, situation: Situation, { isRestore }: { isRestore: boolean }): Promise<void> {
+export async function initialise(
+  shell: Shell,
+  situation: Situation,
+  { isRestore }: { isRestore: boolean },
+): Promise<void> {
   const authority = isRestore ? undefined : readAuthority(situation.spec);
   await shell.run("steps/found", {
     CONFIG: KUBEADM_CONFIG,

@@ -21,7 +21,8 @@ export const renewCertificates = nodeStep({
   plan(node, { spec, state }) {
     if (node.isNew || state === "blank") return undefined;
     const kubelet = hasLapsedKubelet(node) ? [UNITS.kubelet] : [];
-    if (!node.isMaster) return kubelet.length > 0 ? { reason: "its kubelet's has expired", restarts: kubelet } : undefined;
+    if (!node.isMaster)
+      return kubelet.length > 0 ? { reason: "its kubelet's has expired", restarts: kubelet } : undefined;
     const reason = masterReason(node, spec);
     const restarts = ["kube-controller-manager", "kube-scheduler", ...kubelet];
     return reason === undefined ? undefined : { reason, inTurn: true, restarts };

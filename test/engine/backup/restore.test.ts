@@ -87,6 +87,8 @@ describe("a restore", () => {
   test("leaves a Node of 1.33 that has registered again fit for kubeadm's upgrade", () => {
     const object = { ...nodeObject(WEB), status: { nodeInfo: { kubeletVersion: "v1.33.4" } } };
     const { annotations } = withNodeSettings(object, nodesOf(spec)[3]!)!.metadata;
-    expect(annotations).toMatchObject({ "kubeadm.alpha.kubernetes.io/cri-socket": expect.stringContaining("containerd") });
+    expect(annotations).toMatchObject({
+      "kubeadm.alpha.kubernetes.io/cri-socket": expect.stringContaining("containerd"),
+    });
   });
 });

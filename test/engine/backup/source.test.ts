@@ -38,7 +38,8 @@ beforeAll(() => {
 
 describe("an archive", () => {
   const whole = () => readFileSync(archive);
-  const edited = (from, to) => gzipSync(Buffer.from(gunzipSync(whole()).toString("latin1").replace(from, to), "latin1"));
+  const edited = (from, to) =>
+    gzipSync(Buffer.from(gunzipSync(whole()).toString("latin1").replace(from, to), "latin1"));
 
   test("is private, and gives back what it was given", async () => {
     expect(statSync(archive).mode & 0o777).toBe(0o600);
@@ -67,12 +68,18 @@ describe("an archive", () => {
 
   test.each([
     [{ name: "test" }, 'it is of the cluster "prod", and this is "test".'],
-    [{ "network.serviceCidr": "10.50.0.0/16" }, `its serviceCidr is "10.96.0.0/12", and the cluster's is "10.50.0.0/16".`],
+    [
+      { "network.serviceCidr": "10.50.0.0/16" },
+      `its serviceCidr is "10.96.0.0/12", and the cluster's is "10.50.0.0/16".`,
+    ],
     [{ kubernetesVersion: "1.33.4" }, "it is of Kubernetes 1.34.3"],
     [{ kubernetesVersion: "1.36.0" }, "deploy a cluster with the backup's values"],
     [{ certificates: { ca: selfSigned("team") } }, "its certificates.ca is the default"],
   ])("is refused by a cluster that differs (%#)", (changes, message) =>
-    expect(open(whole(), changes)).rejects.toMatchObject({ kind: "refused", message: expect.stringContaining(message) }),
+    expect(open(whole(), changes)).rejects.toMatchObject({
+      kind: "refused",
+      message: expect.stringContaining(message),
+    }),
   );
 
   test.each([{ uid: "new", kubernetesVersion: "1.35.0" }, { kubernetesVersion: "1.34.0" }])("suits %j", (changes) =>
@@ -85,7 +92,10 @@ describe("a bare snapshot", () => {
   function snapshot(ca: string, ...versions: string[]) {
     const database = Buffer.alloc((1 << 20) + 4096);
     database.write("edda0ced", 16, "hex");
-    database.write(versions.map((version) => `kind: ClusterConfiguration\nkubernetesVersion: v${version}\n`).join(), 99);
+    database.write(
+      versions.map((version) => `kind: ClusterConfiguration\nkubernetesVersion: v${version}\n`).join(),
+      99,
+    );
     database.write(ca, (1 << 20) - 3);
     return Buffer.concat([database, createHash("sha256").update(database).digest()]);
   }

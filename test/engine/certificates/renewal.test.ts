@@ -61,7 +61,12 @@ describe("a run", () => {
   test.each([
     ["leaves what is merely due to the timer", MASTER, { certificates: { leaf: left(100), kubelet: left(9) } }, []],
     ["renews what has expired", MASTER, { certificates: { leaf: left(-1) } }, ["they have expired"]],
-    ["applies a shorter lifetime", MASTER, { certificates: { leaf: left(400) } }, ["they last longer than lifetimeDays"]],
+    [
+      "applies a shorter lifetime",
+      MASTER,
+      { certificates: { leaf: left(400) } },
+      ["they last longer than lifetimeDays"],
+    ],
     ["finishes a renewal", MASTER, { paths: [SIGNS.unfinishedRenewal] }, ["an earlier renewal did not finish"]],
     ["readmits a kubelet", WEB, { certificates: { kubelet: left(-1) } }, ["its kubelet's has expired"]],
   ])("%s", (_, node, facts, reasons) => {
@@ -84,11 +89,13 @@ describe("kubeup certs", () => {
 
   test("takes a lifetime only with its unit", () => {
     expect(["90m", "8h", "30d"].map(parseLifetime)).toEqual([5400, 28_800, 30 * DAY]);
-    for (const text of ["8", "0h", "1y", "-1h", "1.5h"]) expect(() => parseLifetime(text)).toThrow(InvalidArgumentError);
+    for (const text of ["8", "0h", "1y", "-1h", "1.5h"])
+      expect(() => parseLifetime(text)).toThrow(InvalidArgumentError);
   });
 
   test("issues no identity that RBAC could not restrain", () => {
     expect(parseIdentity("Zoë Ng")).toBe("Zoë Ng");
-    for (const text of ["system:masters", "", " ada", "a\nb"]) expect(() => parseIdentity(text)).toThrow(InvalidArgumentError);
+    for (const text of ["system:masters", "", " ada", "a\nb"])
+      expect(() => parseIdentity(text)).toThrow(InvalidArgumentError);
   });
 });
