@@ -4,6 +4,9 @@ export { BALANCER_PORT } from "../spec/constants";
 export const KUBELET_PORT = 10250;
 export const ETCD_PORTS = [2379, 2380] as const;
 
+/** kubeadm makes no manifest or certificate for an etcd that it is told is external. This file says that it is local. */
+export const ETCD_CONFIG = "/etc/kubeup/kubeadm-etcd.yaml";
+
 export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
 
 /** Snapshots, and what a restore has replaced. It outlasts the cluster. */

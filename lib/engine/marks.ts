@@ -15,9 +15,10 @@ export const claimSchema = z.object({
 export const membershipSchema = z.object({
   /** etcd and the certificates know a master by it. */
   address: z.string().optional(),
-  /** On a master, that of its control plane. */
+  /** On a master, that of its control plane; else, where there is one, that of its etcd member. */
   kubernetesVersion: z.string(),
   settings: z.record(z.string(), z.string().optional()),
+  hasExternalEtcd: z.boolean().optional(),
   /** The image tags, where they are not kubeadm's own. */
   imageTags: z.object({ etcd: z.string().optional(), coredns: z.string().optional() }),
 });

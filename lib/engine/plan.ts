@@ -8,6 +8,7 @@ import { awaitServices } from "./steps/await-services";
 import { callOffTeardown } from "./steps/call-off-teardown";
 import { claim } from "./steps/claim";
 import { configure } from "./steps/configure";
+import { alignEtcd, foundEtcd, joinEtcd, reviveEtcd } from "./steps/external-etcd";
 import { found } from "./steps/found";
 import { installDns } from "./steps/install-dns";
 import { installKubeProxy } from "./steps/install-kube-proxy";
@@ -35,7 +36,11 @@ export const STEPS: readonly Step[] = [
   installPrograms,
   configure,
   loadImages,
+  foundEtcd,
   found,
+  reviveEtcd,
+  joinEtcd,
+  alignEtcd,
   snapshotEtcd,
   upgradeEtcd,
   upgradeControlPlane,

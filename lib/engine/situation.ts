@@ -1,7 +1,8 @@
 import { Cidr } from "../spec/cidr";
 import { NODE_POD_PREFIX } from "../spec/constants";
 import { foundingSettings } from "../spec/edits";
-import { nodesOf } from "../spec/nodes";
+import { holdsExternalEtcd, nodesOf } from "../spec/nodes";
+import { hasExternalEtcd } from "../spec/outline";
 import type { Spec } from "../spec/schema";
 import { KubeupError } from "../support/errors";
 import type { UserFile } from "./files/user-files";
@@ -76,7 +77,8 @@ function trustsAnotherCa({ isMaster, holdsEtcd, facts }: ProbedNode, lead: Probe
 
 function isNew(node: ProbedNode, cluster: ClusterFacts | undefined): boolean {
   if (!node.facts.membership) return true;
-  return node.isMaster && cluster !== undefined && !cluster.etcdMembers.some((member) => member.name === node.name);
+  const isStacked = node.holdsEtcd && !holdsExternalEtcd(node);
+  return isStacked && cluster !== undefined && !cluster.etcdMembers.some((member) => member.name === node.name);
 }
 
 export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files: readonly UserFile[] = []): Situation {
@@ -114,6 +116,7 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files:
     membership: marks.find((mark) => mark.kubernetesVersion === kubernetesVersion) ?? {
       kubernetesVersion,
       settings: foundingSettings(spec),
+      ...(hasExternalEtcd(spec) && { hasExternalEtcd: true }),
       imageTags: imageTagsOf(spec, bundle),
     },
   };

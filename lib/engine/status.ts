@@ -12,6 +12,8 @@ export interface NodeStatus {
   readonly address: string;
   readonly externalAddress: string | null;
   readonly reachable: boolean;
+  /** Null unless it holds a member and can be reached. */
+  readonly etcdHealthy: boolean | null;
 }
 
 export interface ClusterStatus {
@@ -27,7 +29,8 @@ export interface ClusterStatus {
 
 export async function clusterStatus(session: Session): Promise<ClusterStatus> {
   const { spec } = session;
-  const { cluster, failures, apiFailures } = await survey(session);
+  const { nodes: probed, cluster, failures, apiFailures } = await survey(session);
+  const members = probed.filter((node) => node.holdsEtcd);
   const nodes = session.nodes.map(({ name, roles, address, externalAddress }): NodeStatus => {
     const object = cluster?.nodes.get(name);
     const absent = cluster ? "NotJoined" : "Unknown";
@@ -39,6 +42,7 @@ export async function clusterStatus(session: Session): Promise<ClusterStatus> {
       address,
       externalAddress: externalAddress ?? null,
       reachable: !failures.has(name),
+      etcdHealthy: members.find((member) => member.name === name)?.facts.isEtcdHealthy ?? null,
     };
   });
   const problems = [...[...failures.values()].map((failure) => failure.message), ...apiFailures];

@@ -90,6 +90,11 @@ function withProviderLabel(node: Node, provider: string): Node {
   return { ...node, labels: { ...node.labels, [`${OWN_PREFIX}provider`]: provider } };
 }
 
+/** Whether it is in an `Etcd`, whatever else it is. */
+export function holdsExternalEtcd({ roles }: Pick<Node, "roles">): boolean {
+  return roles.includes("etcd");
+}
+
 /** Masters first, then by name, with web-2 before web-10. */
 export function nodesOf(spec: Spec): Node[] {
   const pools = poolsByMachine(spec.pools);

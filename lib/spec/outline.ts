@@ -30,6 +30,11 @@ export function hasExternalEtcd({ pools }: Pools): boolean {
   return Object.values(pools).some(({ roles }) => roles.includes("etcd"));
 }
 
+/** What messages call the machines that hold etcd. */
+export function etcdMachines(outline: Pools): string {
+  return hasExternalEtcd(outline) ? "etcd members" : "masters";
+}
+
 /** The machines that hold an etcd member, wherever those run. */
 export function etcdNames(outline: Pools): string[] {
   return namesWith(hasExternalEtcd(outline) ? "etcd" : "master", outline);

@@ -1,7 +1,7 @@
 import { shown } from "../support/words";
 import { MAX_MASTERS, MAX_NODES, MINIMUM_SHAPE } from "./constants";
 import type { IsPending } from "./labels";
-import { etcdNames, hasExternalEtcd, masterNames, type Outline } from "./outline";
+import { etcdMachines, etcdNames, hasExternalEtcd, masterNames, type Outline } from "./outline";
 import type { PoolSpec, Role } from "./schema";
 
 export type Shape = Pick<PoolSpec, "cpus" | "memoryMiB" | "diskSizeGiB">;
@@ -48,7 +48,7 @@ export function clusterSizeProblems(outline: Pick<Outline, "pools">, nodes: numb
     masters === 0 && 'the cluster has no master. Add one: new Master(this, "master", { cluster }).',
     isExternal && members === 0 && "its Etcd has no machine. Give it a count of 1, 3, 5 or 7.",
     isExternal && masters > MAX_MASTERS && `${masters} masters are too many. Use at most ${MAX_MASTERS}.`,
-    ...memberCountProblems(members, isExternal ? "etcd members" : "masters"),
+    ...memberCountProblems(members, etcdMachines(outline)),
     nodes > MAX_NODES && `${nodes} nodes are over Kubernetes' limit of ${MAX_NODES}. Split the cluster.`,
   ].filter((problem) => problem !== false);
 }

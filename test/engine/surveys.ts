@@ -9,11 +9,13 @@ export { blankFacts, blankSurvey, surveyFor } from "../../lib/engine/model/blank
 export { convergedSurvey, nodeObject } from "../../lib/engine/model/converged";
 
 /** The sample spec with pools of these sizes. */
-export function specOf(masters: number, minions: number): Spec {
+export function specOf(masters: number, minions: number, etcd = 0): Spec {
   const spec = { ...sampleSpec(), machines: {} as Spec["machines"] };
+  if (etcd > 0) spec.pools.etcd = { roles: ["etcd"], machines: [], labels: {}, taints: [] };
   for (const [pool, count, subnet] of [
     ["master", masters, 0],
     ["web", minions, 1],
+    ...(etcd > 0 ? [["etcd", etcd, 2] as const] : []),
   ] as const) {
     const names = Array.from({ length: count }, (_, index) => `prod-${pool}-${index + 1}`);
     spec.pools[pool]!.machines = names;

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Holds this master's share of the cluster's lock, or says who does.
+# Holds this node's share of the cluster's lock, or says who does.
 exec 8>>/run/kubeup.lock
 if ! flock --nonblock 8; then
   echo "held $(cat /run/kubeup.lock)"

@@ -1,6 +1,7 @@
 import { hostname, userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOST_MACHINES_ADVICE } from "../../spec/lost";
+import { etcdMachines } from "../../spec/outline";
 import { bulleted, KubeupError, messageOf } from "../../support/errors";
 import type { Session } from "../session";
 import type { Held, Shell } from "../transport/shell";
@@ -44,16 +45,19 @@ async function acquire(shell: Shell, self: Holder): Promise<Held> {
   }
 }
 
-/** Runs `work` while no other run can change the cluster. Losing the majority aborts the signal. */
+/**
+ * Runs `work` while no other run can change the cluster. The lock needs the majority that etcd needs, and losing it
+ * aborts the signal.
+ */
 export async function withLock<T>(session: Session, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const shells = session.masters.map((master) => session.shell(master, "lock"));
+  const shells = session.etcdNodes.map((node) => session.shell(node, "lock"));
   const majority = Math.floor(shells.length / 2) + 1;
   const self = describeSelf(session);
   const shares = new Set<Held>();
   const failures: unknown[] = [];
   const lost = new AbortController();
   try {
-    await session.connect(session.masters);
+    await session.connect(session.etcdNodes);
     // In one order for all, so that of two runs that start together one gets everything.
     for (const shell of shells) {
       try {
@@ -64,7 +68,7 @@ export async function withLock<T>(session: Session, work: (signal: AbortSignal) 
       }
     }
     if (shares.size < majority) {
-      const heading = `${shares.size} of ${shells.length} masters can be reached, and a change needs ${majority}:`;
+      const heading = `${shares.size} of ${shells.length} ${etcdMachines(session.spec)} can be reached, and a change needs ${majority}:`;
       throw new KubeupError("unreachable", `${bulleted(heading, failures.map(messageOf))}\n${LOST_MACHINES_ADVICE}`);
     }
     for (const share of shares) {

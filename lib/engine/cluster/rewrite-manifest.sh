@@ -5,7 +5,7 @@ begin_change
 is_closed() { ! can_connect 1 "$ADDRESS" "$PORT"; }
 
 # Without its data, etcd would start as an empty cluster of its own.
-[[ -d /var/lib/etcd/member ]] || fail "etcd's data is gone from /var/lib/etcd. Replace this master."
+if $NEEDS_DATA && [[ ! -d /var/lib/etcd/member ]]; then fail "etcd's data is gone from /var/lib/etcd. Replace this machine."; fi
 
 manifest=/etc/kubernetes/manifests/$COMPONENT.yaml
 before=$(cat "$manifest" 2>/dev/null || true)

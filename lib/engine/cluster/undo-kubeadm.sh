@@ -2,8 +2,8 @@
 # Clears what kubeadm made on this node. Its etcd member must have been removed already.
 begin_change
 
-rm -f /etc/kubeup/membership.json /var/lib/kubeup/{control-plane,renewing}
-systemctl stop kubelet.service || true
+rm -f /etc/kubeup/membership.json /var/lib/kubeup/{control-plane,etcd-member,renewing}
+systemctl stop kubelet.service 'kubeup-lone-kubelet*' || true
 if type -P kubeadm >/dev/null; then
   # Without credentials kubeadm asks no API server, which may be gone, for the cluster's settings.
   rm -f /etc/kubernetes/*.conf

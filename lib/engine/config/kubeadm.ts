@@ -1,6 +1,9 @@
 import { API_PORT } from "../../spec/constants";
 import { clusterDomain } from "../../spec/dns";
+import { holdsExternalEtcd } from "../../spec/nodes";
+import { hasExternalEtcd } from "../../spec/outline";
 import { hasCloudController } from "../../spec/releases";
+import { clientUrl } from "../cluster/etcd";
 import { BALANCER_PORT, CRI_SOCKET } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { apiServerProxy } from "../software/proxy";
@@ -27,19 +30,50 @@ function duration(days: number | undefined): string | undefined {
   return days === undefined ? undefined : `${days * 24}h`;
 }
 
-function nodeRegistration({ name, facts }: PlannedNode): object {
+function nodeRegistration(node: PlannedNode): object {
+  const { name, facts } = node;
   return {
     name,
     criSocket: CRI_SOCKET,
     // The kubelet registers with the node's taints, so kubeadm has none to add.
     taints: [],
-    // The check wants the kernel's build configuration, which a container lacks, and refuses cgroup v1.
-    ignorePreflightErrors: facts.isContainer || !facts.hasCgroupV2 ? ["SystemVerification"] : [],
+    ignorePreflightErrors: [
+      // The check wants the kernel's build configuration, which a container lacks, and refuses cgroup v1.
+      ...(facts.isContainer || !facts.hasCgroupV2 ? ["SystemVerification"] : []),
+      // The engine chose that version, as it does for the masters' own etcd, which kubeadm does not check.
+      ...(node.isMaster && (holdsExternalEtcd(node) || !node.holdsEtcd) ? ["ExternalEtcdVersion"] : []),
+      ...(holdsExternalEtcd(node) ? ["FileAvailable--etc-kubernetes-manifests-etcd.yaml"] : []),
+    ],
   };
 }
 
 function localAPIEndpoint(node: PlannedNode): object {
   return { advertiseAddress: node.address, bindPort: API_PORT };
+}
+
+export function initConfiguration(node: PlannedNode): object {
+  return {
+    apiVersion,
+    kind: "InitConfiguration",
+    // kubeadm always makes a token. Nothing uses this one.
+    bootstrapTokens: [{ ttl: "1m" }],
+    localAPIEndpoint: localAPIEndpoint(node),
+    nodeRegistration: nodeRegistration(node),
+  };
+}
+
+/** How a member runs, on a master or on a machine of its own. */
+export function localEtcd({ membership }: Situation, own?: Readonly<Record<string, string>>): object {
+  return { imageTag: membership.imageTags.etcd, extraArgs: own && flags(own) };
+}
+
+function externalEtcd({ etcdNodes }: Situation): object {
+  return {
+    endpoints: etcdNodes.map(clientUrl),
+    caFile: "/etc/kubernetes/pki/etcd/ca.crt",
+    certFile: "/etc/kubernetes/pki/apiserver-etcd-client.crt",
+    keyFile: "/etc/kubernetes/pki/apiserver-etcd-client.key",
+  };
 }
 
 export function clusterConfiguration(situation: Situation): object {
@@ -70,7 +104,7 @@ export function clusterConfiguration(situation: Situation): object {
         ...(hasCloudController(spec.releases ?? {}) && { "cloud-provider": "external" }),
       }),
     },
-    etcd: { local: { imageTag: membership.imageTags.etcd } },
+    etcd: hasExternalEtcd(spec) ? { external: externalEtcd(situation) } : { local: localEtcd(situation) },
     dns: { imageTag: membership.imageTags.coredns },
   };
 }
@@ -88,14 +122,7 @@ export function kubeProxyConfiguration({ lead }: Situation): object {
 export function kubeadmFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
   if (!node.isMaster) return [];
   const documents = [
-    {
-      apiVersion,
-      kind: "InitConfiguration",
-      // kubeadm always makes a token. Nothing uses this one.
-      bootstrapTokens: [{ ttl: "1m" }],
-      localAPIEndpoint: localAPIEndpoint(node),
-      nodeRegistration: nodeRegistration(node),
-    },
+    initConfiguration(node),
     clusterConfiguration(situation),
     kubeProxyConfiguration(situation),
     { ...KUBELET_CONFIGURATION, cgroupDriver: "systemd" },

@@ -23,6 +23,24 @@ const IN_CONTAINER = {
   evictionHard: { "nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%" },
 };
 
+function nodeFlags({ name, address }: PlannedNode): string[] {
+  return [`--config-dir=${KUBELET_DROP_INS}`, `--hostname-override=${name}`, `--node-ip=${address}`];
+}
+
+/** A kubelet that runs static pods, knows no API server and listens on no port. */
+export function loneKubelet(node: PlannedNode): { configuration: string; flags: string[] } {
+  const settings = {
+    ...KUBELET_CONFIGURATION,
+    cgroupDriver: "systemd",
+    staticPodPath: "/etc/kubernetes/manifests",
+    enableServer: false,
+    healthzPort: 0,
+    authentication: { webhook: { enabled: false } },
+    authorization: { mode: "AlwaysAllow" },
+  };
+  return { configuration: json(settings), flags: nodeFlags(node) };
+}
+
 export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFile[] {
   const { facts } = node;
   const settings = {
@@ -39,9 +57,7 @@ export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFil
     "--bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf",
     `--kubeconfig=${SIGNS.kubeletCredentials}`,
     `--config=${BASE_CONFIG}`,
-    `--config-dir=${KUBELET_DROP_INS}`,
-    `--hostname-override=${node.name}`,
-    `--node-ip=${node.address}`,
+    ...nodeFlags(node),
     ...(hasCloudController(spec.releases ?? {}) ? ["--cloud-provider=external"] : []),
   ];
   return [

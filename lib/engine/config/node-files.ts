@@ -2,6 +2,7 @@ import type { PlannedNode, Situation } from "../situation";
 import { balancerFiles } from "./balancer";
 import { containerdFiles } from "./containerd";
 import { containerLogFiles } from "./container-logs";
+import { etcdFiles } from "./etcd";
 import { firewallFiles } from "./firewall";
 import { kernelFiles } from "./kernel";
 import { kubeadmFiles } from "./kubeadm";
@@ -25,6 +26,7 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     kubeadmFiles,
     renewalFiles,
     snapshotFiles,
+    etcdFiles,
   ];
   const own = subjects.flatMap((filesOf) => filesOf(node, situation));
   return withUserFiles(own, node, situation);

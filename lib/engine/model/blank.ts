@@ -29,6 +29,8 @@ export function blankFacts({ name, address }: Node): NodeFacts {
     programs: {},
     files: {},
     alteredControlPlane: [],
+    alteredEtcd: [],
+    etcdServers: [],
     isEtcdHealthy: false,
     images: [],
   };

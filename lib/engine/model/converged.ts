@@ -32,7 +32,7 @@ function convergedFacts(node: PlannedNode, situation: Situation): NodeFacts {
     claim: { cluster: spec.name, uid: spec.uid, podCidr: node.podCidr },
     membership: situation.membership,
     commands: ["ip", "containerd", ...Object.keys(PACKAGES_BY_COMMAND)],
-    paths: [SIGNS.kubeletCredentials, SIGNS.pki],
+    paths: [SIGNS.kubeletCredentials, SIGNS.pki, ...(node.holdsEtcd ? [SIGNS.etcdData] : [])],
     hostsEntries: hostsEntriesDigest(situation),
     podRouteCount: node.podCidr ? situation.nodes.length - 1 : 0,
     activeUnits: units,

@@ -2,6 +2,7 @@ import coerce from "semver/functions/coerce";
 import { MINIMUM_SHAPE } from "../../spec/constants";
 import { Cidr } from "../../spec/cidr";
 import type { Spec } from "../../spec/schema";
+import { aMachineOf, mainRole } from "../../spec/sizes";
 import { counted } from "../../support/words";
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
 import { BALANCER_PORT, OTHER_RUNTIME_UNITS, UNITS } from "../layout";
@@ -28,14 +29,14 @@ const system: Check = ({ facts }, _spec, bundle) => [
     `its kernel ${facts.kernel} is too old. Use ${MINIMUM_KERNEL} or later.`,
 ];
 
-const size: Check = ({ facts, isMaster }) => {
-  const role = isMaster ? "master" : "minion";
+const size: Check = ({ facts, isMaster, roles }) => {
+  const role = mainRole(roles);
   const { cpus, memoryMiB } = MINIMUM_SHAPE[role];
   // The kernel keeps some of a machine's memory. kubeadm makes no allowance for that on a master.
   const leastSeen = isMaster ? memoryMiB : memoryMiB * 0.8;
   return [
-    facts.cpus < cpus && `it has ${counted(facts.cpus, "CPU")} and a ${role} needs ${cpus}.`,
-    facts.memoryMiB < leastSeen && `it has ${facts.memoryMiB} MiB of memory and a ${role} needs ${memoryMiB}.`,
+    facts.cpus < cpus && `it has ${counted(facts.cpus, "CPU")} and ${aMachineOf(role)} needs ${cpus}.`,
+    facts.memoryMiB < leastSeen && `it has ${facts.memoryMiB} MiB of memory and ${aMachineOf(role)} needs ${memoryMiB}.`,
   ];
 };
 
@@ -90,11 +91,11 @@ const ownAddress: Check = ({ facts, address }) => {
   return [!held.includes(address) && `no interface has its address ${address}. They have ${held.join(", ")}.`];
 };
 
-const sameAddress: Check = ({ facts: { membership }, address, isMaster }) => [
-  isMaster &&
+const sameAddress: Check = ({ facts: { membership }, address, roles }) => [
+  mainRole(roles) !== "minion" &&
     membership?.address !== undefined &&
     membership.address !== address &&
-    `it joined at ${membership.address}, and a master cannot move to ${address}. Put its address back.`,
+    `it joined at ${membership.address}, and ${aMachineOf(mainRole(roles))} cannot move to ${address}. Put its address back.`,
 ];
 
 const disk: Check = ({ facts }) => {

@@ -1,4 +1,5 @@
-import { changedSettings, foundingSettings } from "../../spec/edits";
+import { changedSettings, etcdPlaceProblems, foundingSettings } from "../../spec/edits";
+import { holdsExternalEtcd } from "../../spec/nodes";
 import type { Spec } from "../../spec/schema";
 import { authorityProblems } from "../certificates/authority";
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
@@ -23,7 +24,10 @@ export function foundingProblems(spec: Spec, { nodes, failures }: Survey, mayFou
   if (restoring) return [`${restoring.name}: a restore did not finish. Run \`kubeup restore\` again.`];
   const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === spec.uid);
   const founded = members.find((node) => node.isMaster)?.facts.membership;
-  if (founded) return changedSettings(founded.settings, foundingSettings(spec));
+  if (founded) {
+    const moved = etcdPlaceProblems(founded.hasExternalEtcd ?? false, spec);
+    return [...changedSettings(founded.settings, foundingSettings(spec)), ...moved];
+  }
   if (failures.size > 0) return [];
   if (members.length > 0) {
     return [
@@ -36,13 +40,32 @@ export function foundingProblems(spec: Spec, { nodes, failures }: Survey, mayFou
   ];
 }
 
+function externalEtcdProblems({ nodes, cluster, failures }: Survey): string[] {
+  const withData = nodes.filter((node) => node.holdsEtcd && node.facts.paths.includes(SIGNS.etcdData));
+  if (!cluster) {
+    const isFounded = nodes.some((node) => node.isMaster && node.facts.membership);
+    return isFounded && failures.size === 0 && withData.length === 0
+      ? ["no etcd member has the cluster's data. Bring one back, or destroy, deploy, and `kubeup restore` a backup."]
+      : [];
+  }
+  const unlisted = withData.filter(({ name }) => !cluster.etcdMembers.some((member) => member.name === name));
+  if (unlisted.length === 0 || unlisted.length * 2 < withData.length) return [];
+  return [
+    `etcd does not list ${unlisted.map(({ name }) => name).join(", ")}, which hold data. Find out which side holds the ` +
+      "cluster's. On each machine of the other side, delete /etc/kubernetes/manifests/etcd.yaml and then " +
+      `${SIGNS.etcdData}, and it will be added again.`,
+  ];
+}
+
 /**
  * A master that etcd does not list is wiped and joined again. But a first master that has lost its data starts an empty
  * etcd which lists only itself, and believing that one would wipe every real copy.
  */
-export function etcdProblems({ nodes, cluster }: Survey): string[] {
+export function etcdProblems(survey: Survey): string[] {
+  const { nodes, cluster } = survey;
+  if (nodes.some(holdsExternalEtcd)) return externalEtcdProblems(survey);
   if (!cluster) return [];
-  const joined = nodes.filter((node) => node.isMaster && node.facts.membership).map((node) => node.name);
+  const joined = nodes.filter((node) => node.holdsEtcd && node.facts.membership).map((node) => node.name);
   const unlisted = joined.filter((name) => !cluster.etcdMembers.some((member) => member.name === name));
   if (unlisted.length * 2 < joined.length) return [];
   return [

@@ -1,8 +1,9 @@
+import { isVital } from "../../spec/nodes";
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
 import { FIREWALLD } from "../layout";
 import type { ProbedNode } from "../probe/survey";
 import type { Session } from "../session";
-import { portsOf, type PortUse } from "./ports";
+import { isIn, portsOf, type PortUse } from "./ports";
 
 /** How many new minions listen at once. Each holds a connection meanwhile. */
 const BATCH = 32;
@@ -25,7 +26,7 @@ function portsBetween(source: ProbedNode, target: ProbedNode): PortUse[] {
     ...(isNew(target) && hasKubeadmTraces(target.facts) ? [] : target.facts.listeningPorts),
   ];
   return portsOf(target).filter(
-    ({ port, from }) => listening.includes(port) && (from === "nodes" || (from === "masters" && source.isMaster)),
+    ({ port, from }) => listening.includes(port) && from?.some((group) => isIn(group, source)),
   );
 }
 
@@ -80,7 +81,8 @@ async function dial(session: Session, source: ProbedNode, targets: readonly Prob
 /** Tries each connection that a new node will make or take. */
 export async function reachabilityProblems(session: Session, nodes: readonly ProbedNode[]): Promise<string[]> {
   const masters = nodes.filter((node) => node.isMaster);
-  const newMinions = nodes.filter((node) => !node.isMaster && isNew(node));
+  const vital = nodes.filter(isVital);
+  const newMinions = nodes.filter((node) => !isVital(node) && isNew(node));
   const dialFrom = async (sources: readonly ProbedNode[], targets: readonly ProbedNode[]): Promise<string[]> =>
     (await session.inParallel(sources, (source) => dial(session, source, targets))).flat();
   const toMinions = async (): Promise<string[]> => {
@@ -91,5 +93,5 @@ export async function reachabilityProblems(session: Session, nodes: readonly Pro
     }
     return problems;
   };
-  return (await Promise.all([whileListening(session, masters, () => dialFrom(nodes, masters)), toMinions()])).flat();
+  return (await Promise.all([whileListening(session, vital, () => dialFrom(nodes, vital)), toMinions()])).flat();
 }

@@ -1,3 +1,4 @@
+import { isVital } from "../../spec/nodes";
 import type { Spec } from "../../spec/schema";
 import { versionStepProblems } from "../../spec/upgrade";
 import { Kubectl } from "../cluster/kubectl";
@@ -14,14 +15,12 @@ const ADD_ON_NAMESPACES = ["kube-system", "calico-system", "tigera-operator", "k
 /** What no safety setting allows. */
 export function versionProblems(spec: Spec, { nodes, failures }: Survey): string[] {
   const members = nodes.filter(({ facts }) => facts.membership);
-  const running = members.flatMap(({ isMaster, facts }) =>
-    isMaster ? (facts.membership?.kubernetesVersion ?? []) : [],
-  );
+  const running = members.filter(isVital).flatMap(({ facts }) => facts.membership?.kubernetesVersion ?? []);
   const steps = [...new Set(running)].flatMap((version) => versionStepProblems(version, spec.kubernetesVersion));
   if (steps.length > 0 || !members.some((node) => hasOldControlPlane(node, spec))) return steps;
   return [
     ...nodes
-      .filter(({ isMaster, facts }) => isMaster && !facts.membership)
+      .filter((node) => isVital(node) && !node.facts.membership)
       .map(
         ({ name }) => `${name}: it has yet to join. Deploy the version that the cluster runs first, and upgrade then.`,
       ),
@@ -33,16 +32,17 @@ export function versionProblems(spec: Spec, { nodes, failures }: Survey): string
 
 export function clusterRisks({ nodes }: Survey): Risk[] {
   const masters = nodes.filter((node) => node.isMaster);
+  const members = nodes.filter((node) => node.holdsEtcd);
   const workers = nodes.filter((node) => node.roles.includes("minion"));
   return [
-    ...masters
+    ...members
       .filter(({ facts }) => facts.membership && !facts.isEtcdHealthy)
       .map(({ name }) => ({
         text: `etcd on ${name} is not healthy, so restarting another member could cost the quorum.`,
         isGrave: true,
       })),
-    ...(masters.length < 3
-      ? [{ text: "the cluster has one master, so the API and etcd are away while they restart.", isGrave: false }]
+    ...(masters.length < 2 || members.length < 3
+      ? [{ text: `the cluster has one ${masters.length < 2 ? "master" : "etcd member"}, so the API is away while that restarts.`, isGrave: false }]
       : []),
     ...(workers.length < 2
       ? [{ text: "the cluster has fewer than two minions, so evicted pods have nowhere to go.", isGrave: false }]

@@ -54,9 +54,6 @@ if [[ -s /var/lib/kubeup/files ]]; then
   stat -c 'mode %a %n' "${files[@]}" 2>/dev/null
   sha256sum --zero "${files[@]}" 2>/dev/null | tr '\0' '\n' | each digest
 fi
-if [[ -s /var/lib/kubeup/control-plane ]]; then
-  sha256sum --check --quiet /var/lib/kubeup/control-plane 2>/dev/null | cut -d: -f1 | each altered
-fi
 certificate() {
   [[ -e $2 ]] && openssl x509 -in "$2" -noout -enddate -fingerprint | cut -d= -f2 | {
     read -r end && read -r fingerprint && echo "certificate $1 $(($(date --date="$end" +%s) - EPOCHSECONDS)) $fingerprint"
@@ -65,6 +62,10 @@ certificate() {
 certificate ca /etc/kubernetes/pki/ca.crt
 certificate leaf /etc/kubernetes/pki/apiserver-kubelet-client.crt
 certificate kubelet /var/lib/kubelet/pki/kubelet-client-current.pem
+altered() { [[ -s $1 ]] && sha256sum --check --quiet "$1" 2>/dev/null | cut -d: -f1; }
+altered /var/lib/kubeup/control-plane | each altered
+altered /var/lib/kubeup/etcd-member | each alteredEtcd
+sed -n 's/^ *- --etcd-servers=/etcdServers /p' /etc/kubernetes/manifests/kube-apiserver.yaml 2>/dev/null
 [[ -d /var/lib/etcd/member ]] && curl --silent --fail --noproxy '*' --max-time 5 http://127.0.0.1:2381/health >/dev/null &&
   echo "etcdHealthy yes"
 [[ -S /run/containerd/containerd.sock ]] && timeout 10 ctr -n k8s.io images list --quiet 2>/dev/null | each image

@@ -57,6 +57,10 @@ export interface NodeFacts {
   readonly alteredControlPlane: readonly string[];
   /** `leaf` stands for the control plane's, which are renewed together. */
   readonly certificates?: Readonly<Partial<Record<"ca" | "leaf" | "kubelet", Certificate>>>;
+  /** The same for a member of an external etcd. */
+  readonly alteredEtcd: readonly string[];
+  /** The members to which its API server turns. */
+  readonly etcdServers: readonly string[];
   readonly isEtcdHealthy: boolean;
   readonly images: readonly string[];
 }
@@ -134,6 +138,8 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
         return [name, { secondsLeft: Number(secondsLeft), fingerprint }];
       }),
     ),
+    alteredEtcd: all("alteredEtcd"),
+    etcdServers: all("etcdServers").flatMap((list) => list.split(",")),
     isEtcdHealthy: found.has("etcdHealthy"),
     images: all("image"),
   };

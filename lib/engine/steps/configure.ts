@@ -1,3 +1,4 @@
+import { isVital } from "../../spec/nodes";
 import { counted } from "../../support/words";
 import { KUBELET_DROP_INS } from "../config/kubelet";
 import { DEFAULT_MODE, isInPlace, type ManagedFile } from "../config/managed-file";
@@ -58,7 +59,7 @@ export function planConfiguration(node: PlannedNode, situation: Situation): Conf
   const readers = staleReaders(node, situation.files).map(pendingName);
   const restarts = node.isNew ? [] : stale.filter((unit) => !canReload(unit, files));
   return reason
-    ? { reason, inTurn: node.isMaster && !node.isNew, restarts, managed, changed, obsolete, units, stale, readers }
+    ? { reason, inTurn: isVital(node) && !node.isNew, restarts, managed, changed, obsolete, units, stale, readers }
     : undefined;
 }
 

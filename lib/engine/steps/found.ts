@@ -1,3 +1,4 @@
+import { hasExternalEtcd } from "../../spec/outline";
 import { readAuthority } from "../certificates/authority";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
@@ -24,9 +25,10 @@ export async function initialise(
 export const found = nodeStep({
   name: "found",
   title: "Make the PKI and start the first master",
-  plan(node, { state, lead }) {
+  plan(node, { spec, state, lead }) {
     if (state !== "blank" || node !== lead) return undefined;
-    const isRetry = hasKubeadmTraces(node.facts);
+    // The step `found-etcd` clears the machine before it puts the first keys there.
+    const isRetry = hasKubeadmTraces(node.facts) && !hasExternalEtcd(spec);
     return { reason: isRetry ? "an earlier try did not finish" : "a new cluster", isRetry };
   },
   async run({ isRetry }, { shell, situation }) {

@@ -1,7 +1,11 @@
+import { holdsExternalEtcd } from "../../spec/nodes";
+import { hasExternalEtcd } from "../../spec/outline";
 import { type EtcdMember, isMemberOn, removeMember } from "../cluster/etcd";
 import { sharePki } from "../cluster/share-pki";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { DISCOVERY_FILE, joinConfiguration } from "../config/kubeadm";
+import { issueMasterCertificates } from "../etcd/certificates";
+import { MemberHost } from "../etcd/member";
 import { membershipMark, type PlannedNode, type Situation } from "../situation";
 import { nodeStep, type TaskContext, type Work } from "../step";
 import { found } from "./found";
@@ -14,11 +18,13 @@ interface Join extends Work {
   readonly needsUndo: boolean;
 }
 
-function planJoin(node: PlannedNode, { cluster, lead }: Situation): Join | undefined {
+function planJoin(node: PlannedNode, { spec, cluster, lead }: Situation): Join | undefined {
   if (!node.isNew || node === lead) return undefined;
-  const staleMembers = node.isMaster ? (cluster?.etcdMembers.filter((member) => isMemberOn(node, member)) ?? []) : [];
+  const isStacked = node.isMaster && !hasExternalEtcd(spec);
+  const staleMembers = isStacked ? (cluster?.etcdMembers.filter((member) => isMemberOn(node, member)) ?? []) : [];
   const hasStaleNode = cluster?.nodes.has(node.name) ?? false;
-  const needsUndo = hasKubeadmTraces(node.facts);
+  // An external member runs by now, and must keep its data.
+  const needsUndo = hasKubeadmTraces(node.facts) && !holdsExternalEtcd(node);
   const first = [
     ...(staleMembers.length > 0 ? ["remove its old etcd member"] : []),
     ...(needsUndo ? ["clear what kubeadm left on it"] : []),
@@ -32,8 +38,10 @@ async function runJoin(work: Join, { node, shell, kubectl, tickets, situation }:
   // The member goes while it may still be running, since its vote can be needed for its own removal.
   for (const member of work.staleMembers) await removeMember(kubectl.shell, member);
   if (work.needsUndo) await undoKubeadm(shell);
+  if (holdsExternalEtcd(node)) await new MemberHost(node, shell, situation).clearJoin();
   if (work.hasStaleNode) await kubectl.run(["delete", "node", node.name, "--ignore-not-found"]);
   if (node.isMaster) await sharePki(kubectl.shell, shell);
+  if (node.isMaster && hasExternalEtcd(situation.spec)) await issueMasterCertificates(shell);
   const { token, discovery } = await tickets.get();
   await shell.run("steps/join", {
     CONFIGURATION: joinConfiguration(node, token),

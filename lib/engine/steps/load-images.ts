@@ -8,12 +8,14 @@ import { nodeStep } from "../step";
 export const loadImages = nodeStep({
   name: "load-images",
   title: "Load the bundle's images",
-  plan({ facts, isMaster }, situation) {
+  plan({ facts, isMaster, holdsEtcd }, situation) {
     const bundle = imageBundle(situation);
     if (!bundle) return undefined;
+    const isNeeded = ({ name, mastersOnly }: (typeof bundle.images)[number]): boolean =>
+      isMaster || !mastersOnly || (holdsEtcd && name.includes("/etcd:"));
     const images = bundle.images
       .map((image) => ({ ...image, name: pulledName(imageOf(image.name)), file: join(bundle.directory, image.file) }))
-      .filter((image) => (isMaster || !image.mastersOnly) && !facts.images.includes(image.name));
+      .filter((image) => isNeeded(image) && !facts.images.includes(image.name));
     return images.length === 0
       ? undefined
       : { reason: images.map(({ name }) => name.replace(/^.*\//, "")).join(", "), images };

@@ -1,10 +1,14 @@
+import { holdsExternalEtcd } from "../../spec/nodes";
 import { awaitHealthy, CONTROL_PLANE, rewriteManifest } from "../cluster/control-plane";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { MemberHost } from "../etcd/member";
+import { ETCD_CONFIG } from "../layout";
 import { membershipMark, type PlannedNode, type Situation } from "../situation";
 import { imageBundle } from "../software/source";
 import { nodeStep } from "../step";
-import { hasOldControlPlane } from "../upgrade/progress";
+import { hasOldControlPlane, hasOldEtcd } from "../upgrade/progress";
 import { configure } from "./configure";
+import { alignEtcd } from "./external-etcd";
 
 function isDue(node: PlannedNode, { spec }: Situation): boolean {
   return !node.isNew && hasOldControlPlane(node, spec);
@@ -18,10 +22,12 @@ function isBeginning(situation: Situation): boolean {
 export const snapshotEtcd = nodeStep({
   name: "snapshot-etcd",
   title: "Take a snapshot of etcd",
-  after: [configure],
+  after: [configure, alignEtcd],
   needsApi: true,
   plan(node, situation) {
     if (node !== situation.lead || !isBeginning(situation)) return undefined;
+    // A run that resumes must not overwrite the snapshot with one that the old etcd could not read.
+    if (situation.etcdNodes.some((member) => !member.isNew && !hasOldEtcd(member, situation.spec))) return undefined;
     const file = `/var/backups/kubeup/etcd-before-${situation.spec.kubernetesVersion}.db`;
     return { reason: `to ${file}`, file };
   },
@@ -37,11 +43,14 @@ export const upgradeEtcd = nodeStep({
   after: [snapshotEtcd],
   needsApi: true,
   plan: (node, situation) =>
-    isDue(node, situation)
+    !node.isNew && hasOldEtcd(node, situation.spec)
       ? { reason: "restart it, if the release brings another etcd", inTurn: true, restarts: ["etcd"] }
       : undefined,
-  async run(_work, { shell, situation }) {
-    const answer = await shell.run("upgrade/images", { CONFIG: KUBEADM_CONFIG, PULL: !imageBundle(situation) });
+  async run(_work, { node, shell, situation }) {
+    const isExternal = holdsExternalEtcd(node);
+    const values = { CONFIG: isExternal ? ETCD_CONFIG : KUBEADM_CONFIG, PULL: !imageBundle(situation) };
+    const answer = await shell.run("upgrade/images", values);
+    if (isExternal) return new MemberHost(node, shell, situation).align({ isUpgrade: true });
     if (answer.includes("changed")) await rewriteManifest(shell, "etcd");
     await awaitHealthy(shell);
   },
@@ -63,6 +72,8 @@ export const upgradeControlPlane = nodeStep({
     };
   },
   async run({ isFirst }, { node, shell, situation }) {
+    // A master that holds etcd has pulled them for that.
+    if (!node.holdsEtcd && !imageBundle(situation)) await shell.run("upgrade/pull", { CONFIG: KUBEADM_CONFIG });
     const values = {
       IS_FIRST: isFirst,
       VERSION: situation.spec.kubernetesVersion,

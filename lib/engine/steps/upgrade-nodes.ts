@@ -1,4 +1,5 @@
 import type { ProgramName } from "../../spec/bundle";
+import { isVital } from "../../spec/nodes";
 import { waitUntilSettled } from "../../support/wait";
 import { awaitHealthy } from "../cluster/control-plane";
 import { drain } from "../cluster/drain";
@@ -55,7 +56,7 @@ function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | und
 
 async function runUpgrade(
   work: NodeUpgrade,
-  { node: { name, isMaster }, shell, kubectl, situation: { spec } }: TaskContext,
+  { node: { name }, shell, kubectl, situation: { spec } }: TaskContext,
 ): Promise<void> {
   const before = await kubectl.node(name);
   const mark = before?.metadata.annotations?.[UPGRADING] ?? (before?.spec.unschedulable ? "cordoned" : "schedulable");
@@ -73,19 +74,19 @@ async function runUpgrade(
       (isReady(object) || !before || !isReady(before));
     return isBack ? [] : [`${name} is not Ready on ${spec.kubernetesVersion}`];
   });
-  if (isMaster) await awaitHealthy(shell);
+  if (isVital(shell.node)) await awaitHealthy(shell);
   const patch = { metadata: { annotations: { [UPGRADING]: null } }, spec: { unschedulable: mark === "cordoned" } };
   await kubectl.run(["patch", "node", name, "--type=merge", `--patch=${JSON.stringify(patch)}`]);
 }
 
-/** No kubelet may be newer than any API server. */
+/** No kubelet may be newer than any API server. An external etcd's machines take their turns with the masters. */
 export const upgradeMasters = nodeStep({
   name: "upgrade-masters",
   title: "Upgrade the masters' kubelets",
   after: [restoreControlPlane],
   needsApi: true,
   plan(node, situation) {
-    const work = node.isMaster ? planUpgrade(node, situation) : undefined;
+    const work = isVital(node) ? planUpgrade(node, situation) : undefined;
     return work && { ...work, inTurn: true };
   },
   run: runUpgrade,
@@ -97,7 +98,7 @@ export const upgradeMinions = nodeStep({
   after: [upgradeMasters],
   needsApi: true,
   plan(node, situation) {
-    const work = node.isMaster ? undefined : planUpgrade(node, situation);
+    const work = isVital(node) ? undefined : planUpgrade(node, situation);
     return work && { ...work, inTurn: true, atOnce: situation.spec.upgrade?.maxParallel };
   },
   run: runUpgrade,

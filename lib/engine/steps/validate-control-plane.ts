@@ -1,3 +1,5 @@
+import { isVital } from "../../spec/nodes";
+import { etcdMachines } from "../../spec/outline";
 import { KubeupError } from "../../support/errors";
 import { awaitHealthy } from "../cluster/control-plane";
 import { listMembers } from "../cluster/etcd";
@@ -15,16 +17,16 @@ export const validateControlPlane = clusterStep({
   plan: ({ spec, cluster }, earlier) =>
     earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,
   async run(_work, { session, shell, situation }) {
-    const { masters } = situation;
-    await session.inParallel(masters, (master) => awaitHealthy(session.shell(master, "validate-control-plane")));
+    const { spec, nodes, etcdNodes } = situation;
+    await session.inParallel(nodes.filter(isVital), (node) => awaitHealthy(session.shell(node, "validate-control-plane")));
     const voters = (await listMembers(shell))
       .filter((member) => !member.isLearner)
       .map((member) => member.name ?? member.ID);
-    const names = masters.map((master) => master.name);
+    const names = etcdNodes.map((node) => node.name);
     if (voters.sort().join() !== names.sort().join()) {
       throw new KubeupError(
         "failed",
-        `etcd's voting members are ${voters.join(", ")}, but the masters are ${names.join(", ")}.`,
+        `etcd's voting members are ${voters.join(", ")}, but the ${etcdMachines(spec)} in the code are ${names.join(", ")}.`,
       );
     }
   },

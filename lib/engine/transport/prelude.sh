@@ -61,15 +61,33 @@ stop_static_pod() {
 }
 has_ended() { ! ctr -n k8s.io tasks list | grep "^$1 .*RUNNING"; }
 
-# Usage: call_etcd PATH JSON
+# Usage: ask_etcd CERTIFICATE URL PATH JSON
+ask_etcd() {
+  local pki=/etc/kubernetes/pki
+  curl --silent --show-error --fail-with-body --connect-timeout 3 --max-time "${ETCD_SECONDS:-10}" --noproxy '*' \
+    --cacert $pki/etcd/ca.crt --cert "$pki/$1.crt" --key "$pki/$1.key" --data "$4" "$2/v3/$3"
+}
+
+# Usage: call_etcd PATH JSON. Asks this node's member, or from a master the first external one that has a quorum.
 call_etcd() {
-  local pki=/etc/kubernetes/pki/etcd
-  curl --silent --show-error --fail-with-body --max-time "${ETCD_SECONDS:-10}" --noproxy '*' --cacert $pki/ca.crt \
-    --cert $pki/healthcheck-client.crt --key $pki/healthcheck-client.key --data "$2" "https://127.0.0.1:2379/v3/$1"
+  local endpoints=/etc/kubeup/etcd-endpoints url
+  if [[ ! -f $endpoints ]]; then
+    ask_etcd etcd/healthcheck-client https://127.0.0.1:2379 "$@"
+    return
+  fi
+  for url in $(<$endpoints); do
+    if [[ $url == *"/${ETCD_AVOID:-}:"* ]]; then continue; fi
+    ETCD_SECONDS=8 ask_etcd apiserver-etcd-client "$url" cluster/member/list '{"linearizable": true}' >/dev/null || continue
+    ask_etcd apiserver-etcd-client "$url" "$@"
+    return
+  done
+  echo "No member of etcd answers with a quorum." >&2
+  return 1
 }
 
 # Lets the probe tell when a manifest, or the configuration that it was made from, has changed.
 record_control_plane() {
-  sha256sum /etc/kubeup/kubeadm.yaml /etc/kubernetes/manifests/{etcd,kube-{apiserver,controller-manager,scheduler}}.yaml |
-    write_file /var/lib/kubeup/control-plane
+  local manifests=(/etc/kubernetes/manifests/kube-{apiserver,controller-manager,scheduler}.yaml)
+  [[ -f /etc/kubeup/etcd-endpoints ]] || manifests+=(/etc/kubernetes/manifests/etcd.yaml)
+  sha256sum /etc/kubeup/kubeadm.yaml "${manifests[@]}" | write_file /var/lib/kubeup/control-plane
 }

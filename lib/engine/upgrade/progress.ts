@@ -10,6 +10,10 @@ export function hasOldControlPlane({ isMaster, facts }: ProbedNode, spec: Spec):
   return isMaster && facts.membership !== undefined && facts.membership.kubernetesVersion !== spec.kubernetesVersion;
 }
 
+export function hasOldEtcd({ holdsEtcd, facts }: ProbedNode, spec: Spec): boolean {
+  return holdsEtcd && facts.membership !== undefined && facts.membership.kubernetesVersion !== spec.kubernetesVersion;
+}
+
 export function hasOldKubelet({ facts }: ProbedNode, spec: Spec): boolean {
   return (
     facts.membership !== undefined && (facts.programs.kubelet ?? spec.kubernetesVersion) !== spec.kubernetesVersion

@@ -1,0 +1,57 @@
+import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { etcdConfiguration } from "../config/etcd";
+import { loneKubelet } from "../config/kubelet";
+import { ETCD_CONFIG } from "../layout";
+import { membershipMark, type PlannedNode, type Situation } from "../situation";
+import type { Values } from "../transport/script";
+import type { Shell } from "../transport/shell";
+
+/** The member of an external etcd on one machine, whether or not that machine has joined the cluster. */
+export class MemberHost {
+  constructor(
+    readonly node: PlannedNode,
+    readonly shell: Shell,
+    private readonly situation: Situation,
+  ) {}
+
+  /** Stops it and deletes its data. etcd must not list it. */
+  wipe(): Promise<void> {
+    return this.act("wipe");
+  }
+
+  /** @param peers every member's peer URL by its name, this one's too */
+  start(state: "new" | "existing", peers: readonly (readonly [string, string])[]): Promise<void> {
+    const initial = { "initial-cluster": peers.map((peer) => peer.join("=")).join(), "initial-cluster-state": state };
+    return this.act("start", { FIRST_CONFIGURATION: etcdConfiguration(this.node, this.situation, initial) });
+  }
+
+  awaitHealthy(): Promise<void> {
+    return awaitHealthy(this.shell, { isMaster: false, holdsEtcd: true });
+  }
+
+  /** Makes its manifest from its configuration again, which restarts it if that comes out different. */
+  async align({ isUpgrade = false } = {}): Promise<void> {
+    await this.ensureKubelet();
+    await rewriteManifest(this.shell, "etcd");
+    await this.awaitHealthy();
+    // A master's mark gives the version of its control plane.
+    const marks = isUpgrade && !this.node.isMaster;
+    await this.act("record", { MEMBERSHIP: marks ? membershipMark(this.node, this.situation) : "" });
+  }
+
+  /** Clears what an unfinished `kubeadm join` may have left, and keeps etcd running. */
+  clearJoin(): Promise<void> {
+    return this.act("clear-join", { IS_MASTER: this.node.isMaster });
+  }
+
+  private async ensureKubelet(): Promise<void> {
+    if (!this.node.isNew) return;
+    const { configuration, flags } = loneKubelet(this.node);
+    await this.shell.run("etcd/lone-kubelet", { CONFIGURATION: configuration, FLAGS: flags });
+  }
+
+  private async act(action: string, values: Values = {}): Promise<void> {
+    await this.ensureKubelet();
+    await this.shell.run("etcd/member", { ACTION: action, CONFIG: ETCD_CONFIG, ADDRESS: this.node.address, ...values });
+  }
+}

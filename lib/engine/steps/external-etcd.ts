@@ -1,0 +1,118 @@
+// An external etcd lies beneath Kubernetes: a member runs before its machine joins, and before an API server is told of it.
+import { holdsExternalEtcd } from "../../spec/nodes";
+import { hasExternalEtcd } from "../../spec/outline";
+import { addLearner, isMemberOn, listMembers, peerUrl, promoteMember, removeMember } from "../cluster/etcd";
+import { undoKubeadm } from "../cluster/undo-kubeadm";
+import { etcdConfiguration } from "../config/etcd";
+import { isInPlace } from "../config/managed-file";
+import { issueMasterCertificates, issueMemberCertificate } from "../etcd/certificates";
+import { MemberHost } from "../etcd/member";
+import { ETCD_CONFIG, SIGNS } from "../layout";
+import type { PlannedNode, Situation } from "../situation";
+import { nodeStep, type TaskContext } from "../step";
+import { hasOldEtcd } from "../upgrade/progress";
+import { configure } from "./configure";
+import { loadImages } from "./load-images";
+
+function everyMember({ session, situation }: TaskContext, step: string): MemberHost[] {
+  return situation.etcdNodes.map((node) => new MemberHost(node, session.shell(node, step), situation));
+}
+
+/** Whether it has data with which it votes, as far as can be told. */
+function isVoter({ name, facts }: PlannedNode, { state, cluster }: Situation): boolean {
+  if (state === "blank" || !facts.paths.includes(SIGNS.etcdData)) return false;
+  return cluster?.etcdMembers.some((member) => member.name === name && !member.isLearner) ?? true;
+}
+
+/** The files that changed since a voter's manifest was made. A new version's are left to `upgrade-etcd`. */
+function alteredFiles(node: PlannedNode, situation: Situation): string[] {
+  if (hasOldEtcd(node, situation.spec)) return node.facts.alteredEtcd.filter((path) => path !== ETCD_CONFIG);
+  const isConfigured = isInPlace({ path: ETCD_CONFIG, content: etcdConfiguration(node, situation) }, node.facts);
+  return [...new Set([...node.facts.alteredEtcd, ...(isConfigured ? [] : [ETCD_CONFIG])])];
+}
+
+/** One task, since no member is healthy before a majority has started. */
+export const foundEtcd = nodeStep({
+  name: "found-etcd",
+  title: "Start etcd on its own machines",
+  after: [configure, loadImages],
+  plan: (node, { spec, state, lead, etcdNodes }) =>
+    state === "blank" && node === lead && hasExternalEtcd(spec)
+      ? { reason: etcdNodes.map(({ name }) => name).join(", ") }
+      : undefined,
+  async run(_work, context) {
+    const { node: lead, shell } = context;
+    const members = everyMember(context, "found-etcd");
+    const others = members.filter(({ node }) => node !== lead);
+    // No node has ever joined, so whatever is there comes from a try that did not finish.
+    await Promise.all([shell, ...others.map((member) => member.shell)].map(undoKubeadm));
+    await issueMasterCertificates(shell);
+    const peers = members.map(({ node }) => [node.name, peerUrl(node)] as const);
+    for (const stage of [
+      (member: MemberHost): Promise<void> => issueMemberCertificate(shell, member.shell),
+      (member: MemberHost): Promise<void> => member.start("new", peers),
+      (member: MemberHost): Promise<void> => member.awaitHealthy(),
+      // This takes away the flag that lets a member found a cluster.
+      (member: MemberHost): Promise<void> => member.align(),
+    ])
+      await Promise.all(members.map(stage));
+  },
+});
+
+/** All at once, since they may need each other for a quorum. */
+export const reviveEtcd = nodeStep({
+  name: "revive-etcd",
+  title: "Start the etcd members that are down",
+  after: [configure],
+  plan(node, situation) {
+    if (!holdsExternalEtcd(node) || node.facts.isEtcdHealthy || !isVoter(node, situation)) return undefined;
+    const altered = alteredFiles(node, situation);
+    if (altered.length > 0) return { reason: `changed: ${altered.join(", ")}`, restarts: ["etcd"] };
+    return node.isNew ? { reason: "no kubelet keeps it running yet" } : undefined;
+  },
+  run: (_work, { node, shell, situation }) => new MemberHost(node, shell, situation).align(),
+});
+
+export const joinEtcd = nodeStep({
+  name: "join-etcd",
+  title: "Add the new etcd members",
+  after: [reviveEtcd],
+  needsApi: true,
+  plan(node, situation) {
+    const { cluster } = situation;
+    if (!cluster || !holdsExternalEtcd(node) || isVoter(node, situation)) return undefined;
+    const isListed = cluster.etcdMembers.some((member) => isMemberOn(node, member));
+    return { reason: `${isListed ? "remove its old member, then " : ""}add it as a learner, and promote it`, inTurn: true };
+  },
+  async run(_work, { node, shell, kubectl: { shell: master }, situation }) {
+    const host = new MemberHost(node, shell, situation);
+    // etcd takes one learner at a time, and any that it has is left from a run that did not finish.
+    const stale = (await listMembers(master)).filter((member) => member.isLearner || isMemberOn(node, member));
+    for (const member of stale) await removeMember(master, member);
+    await (node.isNew ? undoKubeadm(shell) : host.wipe());
+    await issueMemberCertificate(master, shell);
+    await addLearner(master, node);
+    const members = await listMembers(master);
+    const peers = members.flatMap(({ name = node.name, peerURLs }) => peerURLs.map((url) => [name, url] as const));
+    await host.start("existing", peers);
+    for (const member of members.filter(({ isLearner }) => isLearner)) await promoteMember(master, member);
+    await host.awaitHealthy();
+  },
+});
+
+export const alignEtcd = nodeStep({
+  name: "align-etcd",
+  title: "Bring etcd's members in line",
+  after: [joinEtcd],
+  needsApi: true,
+  plan(node, situation) {
+    if (!holdsExternalEtcd(node) || !node.facts.isEtcdHealthy || !isVoter(node, situation)) return undefined;
+    const altered = hasOldEtcd(node, situation.spec) ? [] : alteredFiles(node, situation);
+    return altered.length > 0 ? { reason: `changed: ${altered.join(", ")}`, inTurn: true, restarts: ["etcd"] } : undefined;
+  },
+  async run(_work, context) {
+    // With another member down, this restart could cost the quorum.
+    await Promise.all(everyMember(context, "align-etcd").map((member) => member.awaitHealthy()));
+    await new MemberHost(context.node, context.shell, context.situation).align();
+  },
+});

@@ -1,0 +1,2 @@
+#!/bin/bash
+kubeadm config images pull --config "$CONFIG"
