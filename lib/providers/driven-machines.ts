@@ -1,6 +1,7 @@
 import { Construct } from "constructs";
 import { logicalId } from "../spec/addresses";
 import type { DrivenCluster, DrivenMachine } from "../spec/driven";
+import { type MachineShape, OutOfDateMachines } from "../terraform/out-of-date";
 import {
   addLocal,
   DataResource,
@@ -24,6 +25,7 @@ export class DrivenMachines extends Construct {
   private readonly requests = new Map<string, Request>();
   private readonly identified: string;
   private readonly report: string;
+  private readonly outOfDate: OutOfDateMachines;
 
   constructor(scope: Construct, description: DrivenCluster) {
     super(scope, "machines");
@@ -53,11 +55,15 @@ export class DrivenMachines extends Construct {
       "machines",
       () => `\${{for name, request in ${requests} : name => merge(request, {id = ${machine.address}[name].id})}}`,
     );
+    const outOfDate = (this.outOfDate = new OutOfDateMachines(this, cluster));
     const machineUp = add("machine_up", {
       forEach: this.identified,
       replaceOn: "each.value.id",
+      input: () => `\${${outOfDate.wanted}[each.key].shape}`,
+      freezeInput: true,
       hook: { onCreate: { hook: "create-machine", input: `merge(${described}, {machine = each.value})` } },
     });
+    outOfDate.read(machineUp.address, "machine.input");
 
     const input = `merge(${described}, {names = keys(${requests})})`;
     const query = new HookQuery(this, logicalId(cluster, "report"), () => ({ hook: "report-machines", input }), [
@@ -71,7 +77,9 @@ export class DrivenMachines extends Construct {
     return [...this.requests.values()].filter((request) => request.role === role).length;
   }
 
-  addPool(pool: PoolRequest): Machine[] {
+  /** @param shape those of the settings that this driver makes a machine from */
+  addPool(pool: PoolRequest, shape: MachineShape): Machine[] {
+    this.outOfDate.want(pool, () => shape);
     const { role, cpus, memoryMiB, diskSizeGiB } = pool;
     return pool.machineNames.map((name) => {
       const generation = pool.generations[name] ?? 0;

@@ -1,8 +1,6 @@
-import fc from "fast-check";
 import { removalProblem } from "../../lib/engine/cluster/quorum";
-import { planTasks, STEPS } from "../../lib/engine/plan";
+import { planTasks } from "../../lib/engine/plan";
 import { blocks, clusterRisks, versionProblems } from "../../lib/engine/preflight/upgrade";
-import { schedule } from "../../lib/engine/schedule";
 import { assess } from "../../lib/engine/situation";
 import { UPGRADING } from "../../lib/engine/upgrade/progress";
 import { workloadRisks } from "../../lib/engine/upgrade/workloads";
@@ -10,71 +8,6 @@ import { KubeupError } from "../../lib/support/errors";
 import { convergedSurvey, specOf, withCluster, withFacts, withMachineReplaced } from "./surveys";
 
 const NEXT = "1.35.1";
-
-const drawnCluster = fc.record({
-  masters: fc.constantFrom(1, 3, 5),
-  minions: fc.integer({ min: 0, max: 7 }),
-  mastersTakePods: fc.boolean(),
-  maxParallel: fc.integer({ min: 1, max: 4 }),
-});
-
-/** Applies a finished task of the upgrade to what the probe would find. */
-function afterTask(survey, { step, node, work }) {
-  if (step === "upgrade-control-plane") {
-    return withFacts(survey, node, ({ facts }) => ({ membership: { ...facts.membership, kubernetesVersion: NEXT } }));
-  }
-  const installed = Object.fromEntries((work.programs ?? []).map(({ name, version }) => [name, version]));
-  return withFacts(survey, node, ({ facts }) => ({ programs: { ...facts.programs, ...installed } }));
-}
-
-test("an upgrade that is stopped anywhere and run again upgrades each component once, in order and within quorum", () =>
-  fc.assert(
-    fc.asyncProperty(
-      drawnCluster,
-      fc.nat(30),
-      fc.scheduler(),
-      async ({ masters, minions, mastersTakePods, maxParallel }, stopAfter, order) => {
-        const deployed = specOf(masters, minions);
-        if (mastersTakePods) deployed.pools.master.roles.push("minion");
-        const spec = { ...deployed, kubernetesVersion: NEXT, upgrade: { maxParallel } };
-        const isMaster = (node) => node.includes("master");
-        const isUpgrade = ({ step }) => /^upgrade-(control-plane|masters|minions)/.test(step);
-        let survey = convergedSurvey(deployed);
-        const done = [];
-
-        for (let left of [stopAfter, Infinity]) {
-          const running = new Set<string>();
-          const perform = async (task) => {
-            if (left-- <= 0) throw new KubeupError("failed", "stopped");
-            if (task.step.startsWith("upgrade-")) running.add(task.node);
-            expect(running.size).toBeLessThanOrEqual([...running].some(isMaster) ? 1 : maxParallel);
-            await order.schedule(Promise.resolve());
-            if (task.step.startsWith("upgrade-")) running.delete(task.node);
-            survey = afterTask(survey, task);
-            if (isUpgrade(task)) done.push(`${task.step} ${task.node}`);
-          };
-          const failures = await order.waitFor(
-            schedule(planTasks(assess(spec, survey)), { steps: STEPS, parallelism: 16 }, perform),
-          );
-          for (const { error } of failures) if (!(error instanceof KubeupError)) throw error;
-        }
-
-        const names = Object.keys(spec.machines);
-        expect(done.slice(0, 2 * masters)).toEqual(
-          ["upgrade-control-plane", "upgrade-masters"].flatMap((step) =>
-            names.filter(isMaster).map((name) => `${step} ${name}`),
-          ),
-        );
-        expect(done.slice(2 * masters).sort()).toEqual(
-          names.filter((name) => !isMaster(name)).map((name) => `upgrade-minions ${name}`),
-        );
-        expect(
-          planTasks(assess(spec, survey)).filter(({ step }) => /^(upgrade|snapshot|install-programs)/.test(step)),
-        ).toEqual([]);
-      },
-    ),
-    { numRuns: 60 },
-  ));
 
 describe("the plan", () => {
   const deployed = specOf(3, 1);

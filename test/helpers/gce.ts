@@ -7,7 +7,7 @@ export const PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAA
 export const GCE: GceOptions = { project: "acme-prod", zones: ZONES, ssh: { publicKeys: [PUBLIC_KEY] } };
 
 /** The source of one cluster on GCE, for a `Project`. `gce` is JavaScript for more settings. */
-export function gceCluster(name: string, { gce = "{}", network = "{}", master = {}, pools = {} } = {}): string {
+export function gceCluster(name: string, { gce = "{}", network = "{}", master = {}, pools = {}, etcd = 0 } = {}): string {
   const minions = Object.entries(pools).map(
     ([pool, props]) => `new Minions(cluster, "${pool}", { cluster, ...${JSON.stringify(props)} });`,
   );
@@ -18,6 +18,7 @@ export function gceCluster(name: string, { gce = "{}", network = "{}", master = 
     const network = new Network(stack, "${name}-network", { provider, ...access });
     const cluster = new Cluster(stack, "${name}", { network, kubernetesVersion: "1.34.3", deletionProtection: false });
     new Master(cluster, "master", { cluster, ...${JSON.stringify(master)} });
+    ${etcd > 0 ? `new Etcd(cluster, "etcd", { cluster, count: ${etcd} });` : ""}
     ${minions.join("\n")}
   }`;
 }

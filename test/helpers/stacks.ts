@@ -1,6 +1,6 @@
 import { App, TerraformStack, TerraformVariable } from "cdktf";
-import { Cluster, Master, Minions, Network, ProviderSelector } from "cdktf-kubeup";
-import type { ClusterProps, MasterProps, MinionsProps, NetworkProps, ProviderSelectorProps } from "cdktf-kubeup";
+import { Cluster, Etcd, Master, Minions, Network, ProviderSelector } from "cdktf-kubeup";
+import type { ClusterProps, EtcdProps, MasterProps, MinionsProps, NetworkProps, ProviderSelectorProps } from "cdktf-kubeup";
 import type { Construct } from "constructs";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,6 +14,7 @@ export interface Definition {
   master?: Partial<MasterProps> | null;
   /** By construct id. */
   minions?: Record<string, Partial<MinionsProps>>;
+  etcd?: Record<string, Partial<EtcdProps>>;
 }
 
 export function newStack(context = {}) {
@@ -27,6 +28,7 @@ export function addCluster(scope: Construct, definition: Definition = {}) {
   const cluster = new Cluster(scope, "prod", { network, kubernetesVersion: "1.34.3", ...definition.cluster });
   if (definition.master !== null) new Master(scope, "master", { cluster, ...definition.master });
   for (const [id, props] of Object.entries(definition.minions ?? {})) new Minions(scope, id, { cluster, ...props });
+  for (const [id, props] of Object.entries(definition.etcd ?? {})) new Etcd(scope, id, { cluster, ...props });
   return cluster;
 }
 

@@ -73,3 +73,33 @@ test("one pool cannot be swapped for another, unless its machines stay", () => {
     expect.stringContaining("Add the new pool and deploy, then remove the old one"),
   ]);
 });
+
+describe("with an Etcd", () => {
+  const edited = (masters, members, ...replaced) => {
+    const spec = specOf(masters, 1, members);
+    for (const name of replaced) spec.machines[`prod-${name}`].generation = 1;
+    return spec;
+  };
+  const alsoMaster = edited(1, 1);
+  alsoMaster.pools.master.machines.push("prod-etcd-1");
+
+  test.each([
+    ["growing", edited(1, 1), edited(1, 3)],
+    ["shrinking", edited(1, 3), edited(1, 1)],
+    ["replacing one member", edited(1, 3), edited(1, 3, "etcd-1")],
+    ["replacing one of two masters", edited(2, 1), edited(2, 1, "master-1")],
+  ])("%s is safe", (_case, deployed, wanted) => expect(unsafeEdits(deployed, wanted)).toEqual([]));
+
+  test.each([
+    [edited(3, 0), edited(3, 3), "cannot move from the masters to machines of its own"],
+    [edited(3, 3), edited(3, 0), "Put the Etcd back"],
+    [edited(1, 1), edited(1, 1, "etcd-1"), "every etcd member (prod-etcd-1) would be removed or replaced"],
+    [edited(1, 1), alsoMaster, "every etcd member (prod-etcd-1) would be removed or replaced"],
+    [edited(1, 3), edited(1, 3, "master-1"), "and the cluster's keys with them"],
+    [edited(1, 3), edited(1, 3, "etcd-1", "etcd-2"), "etcd members prod-etcd-1, prod-etcd-2 would be replaced at once"],
+    [edited(3, 3), edited(3, 3, "etcd-1", "master-1"), "Replace one in each deploy"],
+    [edited(1, 1), { ...edited(1, 3), kubernetesVersion: "1.35.0" }, "Change the etcd members in one deploy"],
+  ])("an unsafe edit is refused: %#", (deployed, wanted, message) => {
+    expect(unsafeEdits(deployed, wanted)).toEqual([expect.stringContaining(message)]);
+  });
+});

@@ -31,6 +31,7 @@ function define({ web = {}, open = "{}", closed = "{}" } = {}) {
     ${awsCluster({
       name: "closed",
       aws: `{ privateNodes: true, zones: ["eu-west-1b"], ssh: { publicKeys: ["${PUBLIC_KEY}"] }, ...${closed} }`,
+      more: 'new Etcd(cluster, "etcd", { cluster });',
     })}
     new AwsProvider(stack, "aws", { region: "eu-central-1", defaultTags: [{ tags: { owner: "platform" } }] });
     // moto cannot set this.
@@ -134,7 +135,15 @@ test("the second plan is empty, even with a newer image, another size and no key
   await moto.publishUbuntu("20260101");
   project.write("key.pub", "");
   const web = { aws: { machineType: "m6i.xlarge", cloudInit: "#!/bin/sh\n" } };
+  expect(project.outputs().open_out_of_date).toBeUndefined();
   expect(await define({ web }).plannedChanges()).toEqual([]);
+});
+
+test("the machine that the other size has left behind is listed", async () => {
+  succeeded(await project.terraform("apply", "-auto-approve", "-refresh=false"));
+  expect(project.outputs().open_out_of_date).toEqual({
+    "open-web-1": expect.stringMatching(/^machineType is c6i.large and the code says m6i.xlarge\. To replace it/),
+  });
 });
 
 test("a pool grows without touching another, and a generation replaces one machine", async () => {

@@ -44,9 +44,11 @@ describe("a cluster deployed with cdktf", () => {
     expect(await project.plannedChanges()).toEqual([]);
   });
 
-  test("loses only the middle pool's members when that pool is removed", async () => {
+  test("loses only the middle pool's machines when that pool is removed", async () => {
     project.define(cluster({ pools: { api: {}, web: {} } }));
     expect(await project.plannedChanges()).toEqual([
+      'delete terraform_data.kubeup_demo_machine["demo-batch-1"]',
+      'delete terraform_data.kubeup_demo_machine["demo-batch-2"]',
       'delete terraform_data.kubeup_demo_member["demo-batch-1"]',
       'delete terraform_data.kubeup_demo_member["demo-batch-2"]',
       "replace null_resource.kubeup_demo_apply",

@@ -27,7 +27,7 @@ mock_provider "google" {
 }`;
 
 const POOLS = { a: {}, b: { count: 2 }, c: {} };
-const PRIVATE = gceCluster("vault", { gce: "{ privateNodes: true }" });
+const PRIVATE = gceCluster("vault", { gce: "{ privateNodes: true }", etcd: 1 });
 const prod = (edit = {}) => gceCluster("prod", { master: { count: 3 }, pools: POOLS, ...edit }) + PRIVATE;
 
 /** The first is applied, and each of the others is planned against it. */
@@ -82,11 +82,11 @@ const applied = () => messages.find(({ type }) => type === "test_state").test_st
 const valuesOf = (address: string) => applied().find((resource) => resource.address === address).values;
 const specOf = (cluster: string) => parseSpec(valuesOf(`terraform_data.kubeup_${cluster}_spec`).input, "the state");
 
+const planOf = (version: string) =>
+  messages.find((message) => message.test_plan && message["@testrun"] === version).test_plan;
+
 function changesOnGce(version: string) {
-  const { resource_changes } = messages.find(
-    (message) => message.test_plan && message["@testrun"] === version,
-  ).test_plan;
-  return resource_changes
+  return planOf(version).resource_changes
     .filter(({ type, change }) => type.startsWith("google_") && change.actions[0] !== "no-op")
     .map(({ address, change }) => `${change.actions.join(" and ")} ${address}`);
 }
@@ -134,6 +134,18 @@ test("the API server answers for the load balancer's address, which no node uses
 
 test("another image, type, disk, zone or user data leaves the machines alone", () => {
   expect(changesOnGce("reshaped")).toEqual([]);
+});
+
+test("and lists them as out of date", () => {
+  const { prod_out_of_date, vault_out_of_date } = planOf("reshaped").output_changes;
+  expect([prod_out_of_date.before, vault_out_of_date?.after ?? null]).toEqual([null, null]);
+  expect(prod_out_of_date.after["prod-master-1"].split(/; |\. /)).toEqual([
+    "diskSizeGiB is 50 and the code says 200",
+    expect.stringMatching(/^image is .*ubuntu-2404-lts-amd64 and the code says .*images\/newer$/),
+    "machineType is e2-standard-2 and the code says g2-standard-4",
+    "zone is europe-west1-b and the code says europe-west1-d",
+    "To replace it, set generations: { 'prod-master-1': 1 } on master.",
+  ]);
 });
 
 test("deleting the middle pool of three touches no other", () => {

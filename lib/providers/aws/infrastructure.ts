@@ -1,7 +1,9 @@
 import { AwsProvider as AwsConfiguration } from "@cdktf/provider-aws/lib/provider";
 import { Fn, type ITerraformDependable, Token } from "cdktf";
 import { Construct } from "constructs";
+import { logicalId } from "../../spec/addresses";
 import { nameProblems } from "../../spec/names";
+import { OutOfDateMachines } from "../../terraform/out-of-date";
 import { isToken } from "../../terraform/text";
 import type { CloudFacts } from "../cloud/facts";
 import { sendsPodAddresses } from "../cloud/ports";
@@ -15,7 +17,7 @@ import { Context } from "./context";
 import { AwsIdentity } from "./identities";
 import { Images } from "./images";
 import { AwsApiLoadBalancer } from "./load-balancer";
-import { AwsMachines } from "./machines";
+import { AwsMachines, MADE_FROM, shapeOf } from "./machines";
 import { AwsNetwork } from "./network";
 import { AwsSecurityGroups } from "./security";
 import { machineSettingsOf, type Settings } from "./settings";
@@ -44,6 +46,7 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
   private readonly jumpHost?: JumpHost;
   /** A machine needs these from its first boot until it has been drained. */
   private readonly prerequisites: ITerraformDependable[];
+  private readonly outOfDate: OutOfDateMachines;
   private readonly spread = new ZoneSpread();
   private readonly nodesByZone = new Map<string, number>();
 
@@ -62,6 +65,7 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
     this.apiEndpoint = this.api.endpoint;
     this.cloud = { aws: { region, vpcId: network.vpcId, clusterId: context.clusterId }, mtu: MTU };
 
+    this.outOfDate = new OutOfDateMachines(this, cluster.name);
     this.images = new Images(this, context);
     this.keys = authorizedKeys(this, "aws", cluster, ssh);
     this.prerequisites = [...network.routes, ...groups.rules];
@@ -105,8 +109,11 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
     const { identity, group } = this.accessOf(pool.role);
     const ours = [securityGroups.nodes.id, ...(group ? [group.id] : [])];
     const theirs = settings.securityGroupIds ?? [];
+    const piece = `pool_${pool.name}`;
+    this.outOfDate.want(pool, (name) => ({ ...shapeOf(settings), zone: zones.get(name) }));
+    this.outOfDate.read(`aws_instance.${logicalId(context.cluster.name, piece)}`, MADE_FROM);
     return new AwsMachines(scope, context, {
-      piece: `pool_${pool.name}`,
+      piece,
       machines: Object.fromEntries(
         [...zones].map(([name, zone]) => [name, { zone, generation: pool.generations[name] ?? 0 }]),
       ),

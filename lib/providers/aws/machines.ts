@@ -1,12 +1,20 @@
 import { Instance, type InstanceConfig } from "@cdktf/provider-aws/lib/instance";
 import { Construct } from "constructs";
 import { logicalId } from "../../spec/addresses";
+import type { MachineShape } from "../../terraform/out-of-date";
 import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import { literal } from "../../terraform/text";
 import { DEFAULT_DISK_SIZE_GIB } from "../cloud/machine-types";
 import { userData, userDataProblems } from "../cloud/user-data";
 import type { Context } from "./context";
 import type { MachineSettings } from "./settings";
+
+const DEFAULT_DISK_TYPE = "gp3";
+
+/** An expression for what an instance, `machine`, was made from. */
+export const MADE_FROM =
+  "{machineType = machine.instance_type, image = machine.ami, zone = machine.availability_zone, " +
+  "diskSizeGiB = machine.root_block_device[0].volume_size, diskType = machine.root_block_device[0].volume_type}";
 
 const MAX_USER_DATA_BYTES = 16384;
 
@@ -32,6 +40,12 @@ export interface MachinesRequest {
 }
 
 type Field = "id" | "zone" | "privateAddress" | "publicAddress" | "publicHost";
+
+/** With no image named any will do, or each of Ubuntu's releases would change the plan of unchanged code. */
+export function shapeOf({ machineType, image, diskSizeGiB, diskType }: MachineSettings): MachineShape {
+  const disk = { diskSizeGiB: diskSizeGiB ?? DEFAULT_DISK_SIZE_GIB, diskType: diskType ?? DEFAULT_DISK_TYPE };
+  return { machineType, ...(image && { image }), ...disk };
+}
 
 /** The instances of a pool, or the bastion. */
 export class AwsMachines extends Construct {
@@ -72,7 +86,7 @@ export class AwsMachines extends Construct {
       rootBlockDevice: {
         encrypted: true,
         kmsKeyId: settings.kmsKeyId,
-        volumeType: settings.diskType ?? "gp3",
+        volumeType: settings.diskType ?? DEFAULT_DISK_TYPE,
         volumeSize: settings.diskSizeGiB ?? DEFAULT_DISK_SIZE_GIB,
         tags: context.tags(piece, named),
       },

@@ -1,7 +1,9 @@
 import { GoogleProvider } from "@cdktf/provider-google/lib/provider";
 import type { ITerraformDependable } from "cdktf";
 import { Construct } from "constructs";
+import { logicalId } from "../../spec/addresses";
 import { nameProblems } from "../../spec/names";
+import { OutOfDateMachines } from "../../terraform/out-of-date";
 import { isToken } from "../../terraform/text";
 import type { CloudFacts } from "../cloud/facts";
 import { sendsPodAddresses } from "../cloud/ports";
@@ -14,7 +16,7 @@ import { capacityProblems, poolProblems } from "./checks";
 import { Context } from "./context";
 import { createAccount, createIdentities, type GceIdentities } from "./identities";
 import { GceApiLoadBalancer } from "./load-balancer";
-import { GceMachines } from "./machines";
+import { GceMachines, MADE_FROM, shapeOf } from "./machines";
 import { METADATA_GUARD } from "./metadata-guard";
 import { createNetwork, type GceNetwork } from "./network";
 import { createFirewall, type GceFirewall, openEtcd } from "./security";
@@ -37,6 +39,7 @@ export class GceInfrastructure extends Construct implements Infrastructure {
   private readonly jumpHost?: JumpHost;
   /** A machine needs these from its first boot until it has been drained. */
   private readonly prerequisites: ITerraformDependable[];
+  private readonly outOfDate: OutOfDateMachines;
   private readonly spread = new ZoneSpread();
   private addressesTaken: number;
 
@@ -57,6 +60,7 @@ export class GceInfrastructure extends Construct implements Infrastructure {
     this.cloud = { gce: { project, networkProject: vpc?.project, region, zones, ...names }, mtu };
 
     this.keys = authorizedKeys(this, "gce", cluster, settings.ssh);
+    this.outOfDate = new OutOfDateMachines(this, cluster.name);
     this.prerequisites = [...Object.values(rules), ...(nat ? [nat] : [])];
     if (settings.hasBastion) {
       const instance = { tags: [tags.bastion], dependsOn: this.prerequisites };
@@ -89,8 +93,11 @@ export class GceInfrastructure extends Construct implements Infrastructure {
     const settings = machineSettingsOf(context.settings, pool);
     const zones = this.spread.place(pool, settings.zones ?? context.settings.zones);
     const { email, tags, needs } = this.accessOf(pool.role);
+    const piece = `pool_${pool.name}`;
+    this.outOfDate.want(pool, (name) => ({ ...shapeOf(settings), zone: zones.get(name) }));
+    this.outOfDate.read(`google_compute_instance.${logicalId(context.cluster.name, piece)}`, MADE_FROM);
     return new GceMachines(context, {
-      piece: `pool_${pool.name}`,
+      piece,
       machines: Object.fromEntries(
         [...zones].map(([name, zone]) => [name, { zone, generation: pool.generations[name] ?? 0 }]),
       ),

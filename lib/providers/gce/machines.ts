@@ -10,12 +10,21 @@ import type { MachineSettings } from "./settings";
 /** What one metadata value holds. */
 const MAX_USER_DATA_BYTES = 256 * 1024;
 
+/** Holds the image as the code named it. The disk knows only what a family stood for. */
+const IMAGE_KEY = "kubeup-image";
+
+/** An expression for what an instance, `machine`, was made from. */
+export const MADE_FROM =
+  `{machineType = machine.machine_type, image = machine.metadata["${IMAGE_KEY}"], zone = machine.zone, ` +
+  "diskSizeGiB = machine.boot_disk[0].initialize_params[0].size, diskType = machine.boot_disk[0].initialize_params[0].type}";
+
 /** Terraform would stop or replace all the masters at once for any of these. */
 const KEPT_UNTIL_REPLACED = [
   "zone",
   "machine_type",
   "boot_disk",
   'metadata["user-data"]',
+  `metadata["${IMAGE_KEY}"]`,
   "scheduling[0].on_host_maintenance",
   "shielded_instance_config",
 ];
@@ -34,6 +43,22 @@ export interface MachinesRequest {
 }
 
 type Field = "id" | "zone" | "privateAddress" | "publicAddress" | "publicHost";
+
+interface Shape {
+  readonly machineType: string;
+  readonly image: string;
+  readonly diskType: string;
+  readonly diskSizeGiB: number;
+}
+
+export function shapeOf({ machineType = "", architecture, image, diskType, diskSizeGiB }: MachineSettings): Shape {
+  return {
+    machineType,
+    image: image ?? defaultImage(architecture),
+    diskType: diskType ?? defaultDiskType(machineType),
+    diskSizeGiB: diskSizeGiB ?? DEFAULT_DISK_SIZE_GIB,
+  };
+}
 
 /** The instances of a pool, or the bastion. */
 export class GceMachines {
@@ -56,7 +81,8 @@ export class GceMachines {
   ) {
     const { scope } = context;
     const cluster = context.cluster.name;
-    const { machineType = "", architecture, networkTags = [] } = settings;
+    const { machineType, image, diskType, diskSizeGiB } = shapeOf(settings);
+    const { networkTags = [] } = settings;
     const data = userData(scope, { cluster, piece, keys, cloudInit: settings.cloudInit });
     const labels = { ...settings.labels, "kubeup-cluster": cluster, "kubeup-uid": context.cluster.uid };
     this.piece = piece;
@@ -76,15 +102,10 @@ export class GceMachines {
       machineType,
       bootDisk: {
         kmsKeySelfLink: settings.kmsKeyId,
-        initializeParams: {
-          image: settings.image ?? defaultImage(architecture),
-          type: settings.diskType ?? defaultDiskType(machineType),
-          size: settings.diskSizeGiB ?? DEFAULT_DISK_SIZE_GIB,
-          labels,
-        },
+        initializeParams: { image, type: diskType, size: diskSizeGiB, labels },
       },
       networkInterface: [{ subnetwork: subnetworkId, accessConfig: isPublic ? [{}] : undefined }],
-      metadata: { "user-data": data.text, "block-project-ssh-keys": "true" },
+      metadata: { "user-data": data.text, "block-project-ssh-keys": "true", [IMAGE_KEY]: image },
       shieldedInstanceConfig: {
         enableSecureBoot: settings.secureBoot ?? true,
         enableVtpm: true,

@@ -1,6 +1,9 @@
 import type { Construct } from "constructs";
+import { logicalId } from "../../spec/addresses";
 import { Cidr } from "../../spec/cidr";
 import { sha256 } from "../../support/digest";
+import { OutOfDateMachines } from "../../terraform/out-of-date";
+import { DataResource } from "../../terraform/pieces";
 import type { ClusterRequest, Infrastructure, Machine, PoolRequest, Provider } from "../provider";
 
 const DEFAULT_NODE_CIDR = "10.0.0.0/16";
@@ -10,9 +13,20 @@ class MockInfrastructure implements Infrastructure {
   private readonly range: Cidr;
   private readonly capacity: number;
   private readonly taken = new Set<number>();
+  private readonly outOfDate: OutOfDateMachines;
   private count = 0;
 
   constructor(scope: Construct, cluster: ClusterRequest) {
+    this.outOfDate = new OutOfDateMachines(scope, cluster.name);
+    // All that there is of a machine: what it was made from.
+    const machines = new DataResource(scope, logicalId(cluster.name, "machine"), {
+      forEach: this.outOfDate.wanted,
+      replaceOn: `[each.value.generation, terraform_data.${logicalId(cluster.name, "uid")}.id]`,
+      input: (): string => "${each.value.shape}",
+      freezeInput: true,
+    });
+    this.outOfDate.read(machines.address, "machine.input");
+
     this.range = Cidr.tryParse(cluster.nodeCidr) ?? Cidr.parse(DEFAULT_NODE_CIDR);
     const capacity = this.range.size - FIRST_ADDRESS - 1;
     this.capacity = capacity;
@@ -27,6 +41,8 @@ class MockInfrastructure implements Infrastructure {
   }
 
   addPool(_scope: Construct, pool: PoolRequest): Machine[] {
+    const { cpus, memoryMiB, diskSizeGiB } = pool;
+    this.outOfDate.want(pool, () => ({ cpus, memoryMiB, diskSizeGiB }));
     return pool.machineNames.map((name) => ({
       name,
       id: `${name}.${pool.generations[name] ?? 0}`,

@@ -1,7 +1,7 @@
 import { AssetType, TerraformAsset, TerraformStack } from "cdktf";
 import type { Construct } from "constructs";
 import type { Role } from "../../spec/schema";
-import type { VagrantSettings } from "../../spec/vagrant";
+import { entryFor, hypervisorNamed, type VagrantBox, type VagrantSettings } from "../../spec/vagrant";
 import { packagedFile } from "../../support/paths";
 import { DrivenMachines } from "../driven-machines";
 import type { ClusterRequest, Infrastructure, Machine, Provider } from "../provider";
@@ -26,6 +26,15 @@ function emitVagrantfile(scope: Construct): string {
   // A fixed hash keeps the path, and so the plan, the same when the library is updated.
   const path = packagedFile("providers", "vagrant", "Vagrantfile");
   return new TerraformAsset(stack, id, { path, type: AssetType.FILE, assetHash: "v1" }).path;
+}
+
+/** Unless the code names the hypervisor, any of `boxes` may be the one in use. */
+function describeBox({ hypervisor = "", os, box, boxes = {} }: VagrantOptions): string | undefined {
+  const nameOf = ({ name, version }: VagrantBox): string => (version ? `${name} ${version}` : name);
+  const named = hypervisorNamed(hypervisor);
+  const own = named ? (entryFor(named, boxes) ?? box) : box;
+  const others = named ? [] : Object.entries(boxes).map(([key, other]) => `${nameOf(other)} on ${key}`);
+  return [own ? nameOf(own) : os, ...others.sort()].filter(Boolean).join(", ") || undefined;
 }
 
 /** Each machine is a VM on the operator's computer, with a private address that the host and the others reach. */
@@ -54,12 +63,12 @@ export class VagrantProvider implements Provider {
       addPool: (_scope, pool): Machine[] => {
         for (const machine of pool.machineNames) roles[machine] = pool.role;
         const ofRole = { master, minion, etcd: undefined }[pool.role];
-        return machines.addPool({
-          ...pool,
+        const size = {
           cpus: pool.cpus ?? ofRole?.cpus ?? DEFAULT_SIZES[pool.role].cpus,
           memoryMiB: pool.memoryMiB ?? ofRole?.memoryMiB ?? DEFAULT_SIZES[pool.role].memoryMiB,
           diskSizeGiB: pool.diskSizeGiB ?? ofRole?.diskSizeGiB,
-        });
+        };
+        return machines.addPool({ ...pool, ...size }, { ...size, box: describeBox(this.options) });
       },
     };
   }
