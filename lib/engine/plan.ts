@@ -8,7 +8,7 @@ import { awaitServices } from "./steps/await-services";
 import { callOffTeardown } from "./steps/call-off-teardown";
 import { claim } from "./steps/claim";
 import { configure } from "./steps/configure";
-import { alignEtcd, foundEtcd, joinEtcd, reviveEtcd } from "./steps/external-etcd";
+import { alignEtcd, foundEtcd, joinEtcd, renewEtcd, reviveEtcd } from "./steps/external-etcd";
 import { found } from "./steps/found";
 import { installDns } from "./steps/install-dns";
 import { installKubeProxy } from "./steps/install-kube-proxy";
@@ -38,6 +38,7 @@ export const STEPS: readonly Step[] = [
   loadImages,
   foundEtcd,
   found,
+  renewEtcd,
   reviveEtcd,
   joinEtcd,
   alignEtcd,

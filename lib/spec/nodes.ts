@@ -95,6 +95,11 @@ export function holdsExternalEtcd({ roles }: Pick<Node, "roles">): boolean {
   return roles.includes("etcd");
 }
 
+/** Whether it holds an etcd member and is no master, and so has no CA with which to renew that member's certificate. */
+export function holdsEtcdWithoutCa({ isMaster, holdsEtcd }: Pick<Node, "isMaster" | "holdsEtcd">): boolean {
+  return holdsEtcd && !isMaster;
+}
+
 /** Masters first, then by name, with web-2 before web-10. */
 export function nodesOf(spec: Spec): Node[] {
   const pools = poolsByMachine(spec.pools);

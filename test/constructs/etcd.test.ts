@@ -21,7 +21,9 @@ test("a host may hold etcd beside other roles, and is tainted only by what it is
   const [a, b, c, d] = [..."abcd"].map((name, index) => ({ name, address: `10.0.0.${index + 1}` }));
   const hosts = { pools: { master: [a, d], etcd: [a, b, c], web: [b] } };
   const spec = specOf(stackWith({ provider: { name: "hosts", hosts }, etcd: { etcd: {} }, minions: { web: {} } }));
-  expect(nodesOf(spec).map(({ name, holdsEtcd, taints }) => [name, holdsEtcd, ...taints.map(({ key }) => key)])).toEqual([
+  expect(
+    nodesOf(spec).map(({ name, holdsEtcd, taints }) => [name, holdsEtcd, ...taints.map(({ key }) => key)]),
+  ).toEqual([
     ["a", true, "node-role.kubernetes.io/control-plane"],
     ["d", false, "node-role.kubernetes.io/control-plane"],
     ["b", true],
@@ -31,7 +33,9 @@ test("a host may hold etcd beside other roles, and is tainted only by what it is
 
 describe("on a cloud, members take a zone each, have no rights, stay off the API's balancer and admit few", () => {
   const zonesIn = ({ locals }) =>
-    ["kubeup_prod_pool_etcd", "kubeup_prod_pool_more"].flatMap((pool) => Object.values<never>(locals[pool])).map(({ zone }) => zone);
+    ["kubeup_prod_pool_etcd", "kubeup_prod_pool_more"]
+      .flatMap((pool) => Object.values<never>(locals[pool]))
+      .map(({ zone }) => zone);
   const etcd = { etcd: { count: 2 }, more: {} };
 
   test("AWS", () => {
@@ -47,7 +51,11 @@ describe("on a cloud, members take a zone each, have no rights, stay off the API
     expect(Object.keys(resource.aws_lb_target_group_attachment)).toEqual(["kubeup_prod_pool_master"]);
     const rules = Object.values<never>(resource.aws_vpc_security_group_ingress_rule)
       .filter(({ security_group_id }) => security_group_id === group("etcd"))
-      .map(({ referenced_security_group_id, from_port, to_port }) => [referenced_security_group_id, from_port, to_port]);
+      .map(({ referenced_security_group_id, from_port, to_port }) => [
+        referenced_security_group_id,
+        from_port,
+        to_port,
+      ]);
     expect(rules).toEqual([
       [group("masters"), 2379, 2379],
       [group("etcd"), 2379, 2380],
@@ -55,7 +63,9 @@ describe("on a cloud, members take a zone each, have no rights, stay off the API
   });
 
   test("GCE", () => {
-    const document = synth(stackWith({ provider: { name: "gce", gce: GCE }, network: { adminCidrs: ADMIN_CIDRS }, etcd }));
+    const document = synth(
+      stackWith({ provider: { name: "gce", gce: GCE }, network: { adminCidrs: ADMIN_CIDRS }, etcd }),
+    );
     const { google_compute_instance: instances, google_compute_firewall: rules, ...others } = document.resource;
     const { tags, service_account } = instances.kubeup_prod_pool_more;
     expect(zonesIn(document)).toEqual(ZONES);

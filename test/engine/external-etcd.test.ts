@@ -21,7 +21,9 @@ const etcdTasks = (survey) =>
     .filter(({ step }) => /etcd|^(join|found)/.test(step))
     .map(({ step, node, work }) => `${step} ${node}${work.inTurn ? " in turn" : ""}: ${work.reason}`);
 const withMember = (name, change) =>
-  withCluster(converged, { etcdMembers: converged.cluster.etcdMembers.flatMap((one) => (one.name === name ? change(one) : one)) });
+  withCluster(converged, {
+    etcdMembers: converged.cluster.etcdMembers.flatMap((one) => (one.name === name ? change(one) : one)),
+  });
 
 test("a new cluster starts etcd before the first master, and then joins etcd's machines", () => {
   expect(etcdTasks(blankSurvey(spec)).slice(0, 3)).toEqual([
@@ -45,11 +47,22 @@ const REJOIN = `join-etcd ${FIRST} in turn: remove its old member, then add it a
 test.each([
   ["a member without its data", withFacts(converged, FIRST, { paths: [SIGNS.pki], isEtcdHealthy: false }), [REJOIN]],
   ["a learner that was never promoted", withMember(FIRST, (member) => ({ ...member, isLearner: true })), [REJOIN]],
-  ["a member that was removed", withMember(FIRST, () => []), [`join-etcd ${FIRST} in turn: add it as a learner, and promote it`]],
-  ["an edited manifest", withFacts(converged, FIRST, { alteredEtcd: [MANIFEST] }), [`align-etcd ${FIRST} in turn: changed: ${MANIFEST}`]],
+  [
+    "a member that was removed",
+    withMember(FIRST, () => []),
+    [`join-etcd ${FIRST} in turn: add it as a learner, and promote it`],
+  ],
+  [
+    "an edited manifest",
+    withFacts(converged, FIRST, { alteredEtcd: [MANIFEST] }),
+    [`align-etcd ${FIRST} in turn: changed: ${MANIFEST}`],
+  ],
   [
     "a member that is down, before one that works",
-    withFacts(withFacts(converged, FIRST, { alteredEtcd: [ETCD_CONFIG] }), SECOND, { alteredEtcd: [MANIFEST], isEtcdHealthy: false }),
+    withFacts(withFacts(converged, FIRST, { alteredEtcd: [ETCD_CONFIG] }), SECOND, {
+      alteredEtcd: [MANIFEST],
+      isEtcdHealthy: false,
+    }),
     [`revive-etcd ${SECOND}: changed: ${MANIFEST}`, `align-etcd ${FIRST} in turn: changed: ${ETCD_CONFIG}`],
   ],
   [
@@ -59,7 +72,10 @@ test.each([
   ],
   [
     "only what it can while the API is down",
-    { ...withMachineReplaced(withFacts(converged, SECOND, { alteredEtcd: [MANIFEST], isEtcdHealthy: false }), FIRST), cluster: undefined },
+    {
+      ...withMachineReplaced(withFacts(converged, SECOND, { alteredEtcd: [MANIFEST], isEtcdHealthy: false }), FIRST),
+      cluster: undefined,
+    },
     [`revive-etcd ${SECOND}: changed: ${MANIFEST}`],
   ],
 ])("a deploy mends %s", (_case, survey, tasks) => {
@@ -88,7 +104,9 @@ describe("preflight refuses", () => {
   });
 
   test("to take back an upgrade that has reached a member", () => {
-    const survey = withFacts(converged, FIRST, ({ facts }) => ({ membership: { ...facts.membership, kubernetesVersion: "1.35.1" } }));
+    const survey = withFacts(converged, FIRST, ({ facts }) => ({
+      membership: { ...facts.membership, kubernetesVersion: "1.35.1" },
+    }));
     expect(versionProblems(spec, survey)).toEqual([expect.stringContaining("cannot go back")]);
   });
 

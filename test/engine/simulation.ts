@@ -10,7 +10,16 @@ import { hasExternalEtcd } from "../../lib/spec/outline";
 import { convergedSurvey, nodeObject, surveyFor, withCluster, withFacts } from "./surveys";
 
 /** Every other fact of a node that has joined is taken from the engine's own model. */
-const SIMULATED = ["claim", "membership", "programs", "files", "paths", "isEtcdHealthy", "etcdServers", "podRouteCount"];
+const SIMULATED = [
+  "claim",
+  "membership",
+  "programs",
+  "files",
+  "paths",
+  "isEtcdHealthy",
+  "etcdServers",
+  "podRouteCount",
+];
 
 const serversOf = (spec, nodes) => (hasExternalEtcd(spec) ? nodes.filter((node) => node.holdsEtcd).map(clientUrl) : []);
 
@@ -20,7 +29,8 @@ export class Simulation {
   constructor(spec) {
     this.survey = convergedSurvey(spec);
     const { nodes } = this.survey;
-    for (const { name } of nodes.filter((node) => node.isMaster)) this.set(name, { etcdServers: serversOf(spec, nodes) });
+    for (const { name } of nodes.filter((node) => node.isMaster))
+      this.set(name, { etcdServers: serversOf(spec, nodes) });
   }
 
   get cluster() {
@@ -67,7 +77,8 @@ export class Simulation {
     }
     if (step === "join-masters" || step === "join-minions") this.join(node, situation);
     if (step === "label-nodes") {
-      const labelled = (node) => withNodeSettings(this.cluster.nodes.get(node.name), node) ?? this.cluster.nodes.get(node.name);
+      const labelled = (node) =>
+        withNodeSettings(this.cluster.nodes.get(node.name), node) ?? this.cluster.nodes.get(node.name);
       this.update({ nodes: new Map(nodes.map((node) => [node.name, labelled(node)])) });
     }
     if (step === "install-kube-proxy") record("kube-proxy", work.digest);

@@ -7,7 +7,10 @@ export const PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAA
 export const GCE: GceOptions = { project: "acme-prod", zones: ZONES, ssh: { publicKeys: [PUBLIC_KEY] } };
 
 /** The source of one cluster on GCE, for a `Project`. `gce` is JavaScript for more settings. */
-export function gceCluster(name: string, { gce = "{}", network = "{}", master = {}, pools = {}, etcd = 0 } = {}): string {
+export function gceCluster(
+  name: string,
+  { gce = "{}", network = "{}", master = {}, pools = {}, etcd = 0 } = {},
+): string {
   const minions = Object.entries(pools).map(
     ([pool, props]) => `new Minions(cluster, "${pool}", { cluster, ...${JSON.stringify(props)} });`,
   );

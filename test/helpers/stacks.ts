@@ -1,6 +1,13 @@
 import { App, TerraformStack, TerraformVariable } from "cdktf";
 import { Cluster, Etcd, Master, Minions, Network, ProviderSelector } from "cdktf-kubeup";
-import type { ClusterProps, EtcdProps, MasterProps, MinionsProps, NetworkProps, ProviderSelectorProps } from "cdktf-kubeup";
+import type {
+  ClusterProps,
+  EtcdProps,
+  MasterProps,
+  MinionsProps,
+  NetworkProps,
+  ProviderSelectorProps,
+} from "cdktf-kubeup";
 import type { Construct } from "constructs";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

@@ -86,8 +86,8 @@ const planOf = (version: string) =>
   messages.find((message) => message.test_plan && message["@testrun"] === version).test_plan;
 
 function changesOnGce(version: string) {
-  return planOf(version).resource_changes
-    .filter(({ type, change }) => type.startsWith("google_") && change.actions[0] !== "no-op")
+  return planOf(version)
+    .resource_changes.filter(({ type, change }) => type.startsWith("google_") && change.actions[0] !== "no-op")
     .map(({ address, change }) => `${change.actions.join(" and ")} ${address}`);
 }
 

@@ -29,12 +29,15 @@ function describe(
 }
 
 export function addStatus(program: Command): void {
-  clusterVerb(program, "status", "show the nodes; fails unless all can be reached and are Ready, and etcd is healthy").action(
-    async (options: VerbOptions) => {
-      const status = await onCluster(options, { verb: "status", impatient: true }, clusterStatus);
-      printResult(options, status, describe(status, options.verbose));
-      if (status.problems.length > 0) process.exitCode = EXIT_CODES.unreachable;
-      else if (status.nodes.some((node) => node.status !== "Ready" || node.etcdHealthy === false)) process.exitCode = EXIT_CODES.failed;
-    },
-  );
+  clusterVerb(
+    program,
+    "status",
+    "show the nodes; fails unless all can be reached and are Ready, and etcd is healthy",
+  ).action(async (options: VerbOptions) => {
+    const status = await onCluster(options, { verb: "status", impatient: true }, clusterStatus);
+    printResult(options, status, describe(status, options.verbose));
+    if (status.problems.length > 0) process.exitCode = EXIT_CODES.unreachable;
+    else if (status.nodes.some((node) => node.status !== "Ready" || node.etcdHealthy === false))
+      process.exitCode = EXIT_CODES.failed;
+  });
 }

@@ -1,9 +1,11 @@
 import { LOST_MACHINES_ADVICE } from "../../spec/lost";
+import { holdsExternalEtcd, isVital } from "../../spec/nodes";
 import { hasExternalEtcd } from "../../spec/outline";
 import { DEFAULT_SNAPSHOTTER, runtimeLayout } from "../../spec/runtime";
 import { bulleted, KubeupError } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
 import { compactTime } from "../../support/words";
+import { peerUrl } from "../cluster/etcd";
 import { Kubectl } from "../cluster/kubectl";
 import { withLock } from "../cluster/lock";
 import type { NodeObject } from "../cluster/objects";
@@ -12,8 +14,10 @@ import { importPki, sharePki } from "../cluster/share-pki";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { converge } from "../converge";
+import { issueMasterCertificates, issueMemberCertificate } from "../etcd/certificates";
+import { MemberHost } from "../etcd/member";
 import { readUserFiles } from "../files/user-files";
-import { BACKUPS_FOLDER, SIGNS } from "../layout";
+import { BACKUPS_FOLDER, ETCD_CONFIG, SIGNS } from "../layout";
 import { planTasks, STEPS } from "../plan";
 import { machineProblems } from "../preflight/machine";
 import { ownershipProblem } from "../preflight/ownership";
@@ -23,7 +27,8 @@ import type { Session } from "../session";
 import { assess, type Situation } from "../situation";
 import { type BundleFolder, imageBundle } from "../software/source";
 import type { Task } from "../step";
-import { found, initialise } from "../steps/found";
+import { foundEtcd } from "../steps/external-etcd";
+import { initialise } from "../steps/found";
 import type { Shell } from "../transport/shell";
 import type { Source } from "./source";
 import { staleNodes } from "./stale-nodes";
@@ -49,47 +54,50 @@ export function restoreProblems(
   );
   return [
     ...missing,
-    ...(missing.length > 0 ? [`A restore needs every master. ${LOST_MACHINES_ADVICE}`] : []),
+    ...(missing.length > 0 ? [`A restore needs every master and etcd member. ${LOST_MACHINES_ADVICE}`] : []),
     ...nodes.flatMap(
-      (node) => ownershipProblem(node, spec) ?? (node.isMaster ? machineProblems(node, spec, bundle) : []),
+      (node) => ownershipProblem(node, spec) ?? (isVital(node) ? machineProblems(node, spec, bundle) : []),
     ),
-    ...(hasExternalEtcd(spec) ? ["etcd is on machines of its own, which a restore does not support."] : []),
   ];
 }
 
 /** The cluster as if its first master were about to found it. */
 export function refounding(situation: Situation): Situation {
-  const nodes = situation.nodes.map((node) => (node === situation.masters[0] ? { ...node, isNew: true } : node));
+  const nodes = situation.nodes.map((node) =>
+    node === situation.masters[0] || holdsExternalEtcd(node) ? { ...node, isNew: true } : node,
+  );
+  const etcdNodes = nodes.filter((node) => node.holdsEtcd);
   const masters = nodes.filter((node) => node.isMaster);
   const reached = new Set(nodes.map((node) => node.name));
   // Only the restored data can tell the pod range of a minion that is away.
   const peers = situation.peers.filter(({ name }) => reached.has(name));
-  return { ...situation, nodes, masters, peers, lead: masters[0] ?? situation.lead, state: "blank" };
+  return { ...situation, nodes, masters, etcdNodes, peers, lead: masters[0] ?? situation.lead, state: "blank" };
 }
 
-/** What the founder needs before kubeadm can run. The other nodes get theirs once the cluster is back. */
+/** What the founder and an external etcd need before kubeadm can run. The other nodes get theirs once the cluster is back. */
 export function preparation(situation: Situation): Task[] {
-  const early = STEPS.slice(0, STEPS.indexOf(found)).map((step) => step.name);
-  return planTasks(situation).filter(({ step, node }) => early.includes(step) && node === situation.lead.name);
+  const early = STEPS.slice(0, STEPS.indexOf(foundEtcd)).map((step) => step.name);
+  const first = [situation.lead, ...situation.etcdNodes.filter(holdsExternalEtcd)].map((node) => node.name);
+  return planTasks(situation).filter(({ step, node = "" }) => early.includes(step) && first.includes(node));
 }
 
 async function stage(
   session: Session,
   situation: Situation,
-  founder: Shell,
+  { founder, keeper }: { readonly founder: Shell; readonly keeper: Shell },
   { snapshot, keys }: Source,
 ): Promise<void> {
   const values = {
     STAGE,
-    CONFIG: KUBEADM_CONFIG,
+    CONFIG: holdsExternalEtcd(keeper.node) ? ETCD_CONFIG : KUBEADM_CONFIG,
     PULL: !imageBundle(situation),
     SNAPSHOTTER: runtimeLayout(situation.spec).snapshotter ?? DEFAULT_SNAPSHOTTER,
-    NODE_NAME: founder.node.name,
-    PEER_URL: `https://${founder.node.address}:2380`,
+    NODE_NAME: keeper.node.name,
+    PEER_URL: peerUrl(keeper.node),
     LEAST_REVISION: Date.now() * REVISIONS.perMillisecond,
     LEAST_BUMP: REVISIONS.leastBump,
   };
-  await founder.run("backup/stage", values, { input: { file: snapshot }, seconds: TRANSFER_SECONDS });
+  await keeper.run("backup/stage", values, { input: { file: snapshot }, seconds: TRANSFER_SECONDS });
   if ("file" in keys) await importPki(founder, keys.file, `${STAGE}/pki`);
   else await sharePki(session.shell(keys.master, STEP), founder, { from: keys.folder, to: `${STAGE}/pki` });
 }
@@ -109,8 +117,24 @@ async function setAside(session: Session, { nodes }: Situation, founder: Shell):
     await replace(session.shell(node, STEP), "set-aside", kept);
     await undoKubeadm(session.shell(node, STEP));
   });
-  if (used.length > 0) session.notice(`What the masters held before is in ${kept} on each.`);
+  if (used.length > 0)
+    session.notice(
+      `What the masters${hasExternalEtcd(session.spec) ? " and etcd" : ""} held before is in ${kept} on each.`,
+    );
   if (healthy) session.notice(`To go back to it: kubeup restore --node ${healthy.name} ${kept}/etcd.db`);
+}
+
+/** The first member has the data, and the others copy it before any API server looks for them. */
+async function startExternalEtcd(session: Session, situation: Situation, founder: Shell): Promise<void> {
+  const [keeper, ...others] = situation.etcdNodes.map(
+    (node) => new MemberHost(node, session.shell(node, STEP), situation),
+  );
+  if (!keeper) return;
+  await issueMasterCertificates(founder);
+  await issueMemberCertificate(founder, keeper.shell, situation.spec);
+  await keeper.align();
+  for (const member of others) await member.add(founder);
+  if (keeper.node !== situation.lead) await replace(keeper.shell, "finish");
 }
 
 /** Takes out of the restored data what described the machines of that time. */
@@ -136,7 +160,9 @@ async function forgetOldMachines(founder: Shell, situation: Situation): Promise<
       "--selector=tier=control-plane",
       `--field-selector=spec.nodeName=${founder.node.name}`,
     );
-    return pods.some(({ metadata }) => metadata.labels?.component === "etcd")
+    return pods.some(
+      ({ metadata }) => metadata.labels?.component === (hasExternalEtcd(situation.spec) ? "kube-apiserver" : "etcd"),
+    )
       ? []
       : [`${founder.node.name} has not registered`];
   });
@@ -154,18 +180,20 @@ async function refound(
   if (problems.length > 0) throw new KubeupError("refused", bulleted("Cannot restore. Nothing was changed.", problems));
   const situation = refounding(assess(session.spec, { ...machines, cluster: undefined }, bundle, files));
   const founder = session.shell(situation.lead, STEP);
+  const keeper = session.shell(situation.etcdNodes[0] ?? situation.lead, STEP);
 
   await runTasks(session, situation, preparation(situation), signal);
-  await session.timed("unpack", `Unpack the data on ${founder.node.name}`, () =>
-    stage(session, situation, founder, source),
+  await session.timed("unpack", `Unpack the data on ${keeper.node.name}`, () =>
+    stage(session, situation, { founder, keeper }, source),
   );
   signal.throwIfAborted();
   await session.timed("set-aside", "Stop the control plane and keep its data", () =>
     setAside(session, situation, founder),
   );
   await session.timed(STEP, "Start the first master on the restored data", async () => {
-    await replace(founder, "place-data");
+    await replace(keeper, "place-data");
     await replace(founder, "place-keys");
+    if (hasExternalEtcd(situation.spec)) await startExternalEtcd(session, situation, founder);
     await initialise(founder, situation, { isRestore: true });
     await forgetOldMachines(founder, situation);
     await replace(founder, "finish");

@@ -1,5 +1,7 @@
+import { holdsEtcdWithoutCa } from "../../spec/nodes";
 import { bulleted, KubeupError } from "../../support/errors";
 import { withLock } from "../cluster/lock";
+import { issueMemberCertificate } from "../etcd/certificates";
 import { saveKubeconfig } from "../kubeconfig";
 import { survey } from "../probe/survey";
 import type { Session } from "../session";
@@ -14,6 +16,8 @@ export function renewAll(session: Session): Promise<string[]> {
     if (!masters[0]) throw new KubeupError("refused", "No master holds the cluster. Deploy it first.");
     const lead = session.shell(masters[0], "renew");
 
+    const apart = members.filter(holdsEtcdWithoutCa);
+    await session.inParallel(apart, (node) => issueMemberCertificate(lead, session.shell(node, "renew"), session.spec));
     for (const master of masters) {
       signal.throwIfAborted();
       await session.timed("renew", `Renew the certificates of ${master.name}`, () =>
@@ -24,7 +28,7 @@ export function renewAll(session: Session): Promise<string[]> {
     await session.inParallel(lapsed, (node) => readmitKubelet(lead, session.shell(node, "renew")));
     await saveKubeconfig(session.spec, lead);
 
-    if (failures.size === 0) return [...masters, ...lapsed].map((node) => node.name);
+    if (failures.size === 0) return [...new Set([...masters, ...apart, ...lapsed])].map((node) => node.name);
     const reasons = [...failures.values()].map((failure) => failure.message);
     throw new KubeupError("unreachable", bulleted("The certificates were renewed, but not on these nodes:", reasons));
   });

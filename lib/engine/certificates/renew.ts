@@ -1,7 +1,9 @@
 import { DEFAULT_LIFETIME_DAYS } from "../../spec/certificates";
 import type { Node } from "../../spec/nodes";
+import { hasExternalEtcd } from "../../spec/outline";
 import type { Spec } from "../../spec/schema";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { ETCD_CONFIG } from "../layout";
 import type { ProbedNode } from "../probe/survey";
 import type { Values } from "../transport/script";
 import type { Shell } from "../transport/shell";
@@ -21,7 +23,8 @@ export function longestSeconds(spec: Spec): number {
 /** What `certificates/renew` must know, whoever runs it. */
 export function renewalValues({ name, address }: Node, spec: Spec, masters: readonly Node[]): Values {
   return {
-    CONFIG: KUBEADM_CONFIG,
+    // With the other, kubeadm would pass over the certificates that etcd's CA signs.
+    CONFIG: hasExternalEtcd(spec) ? ETCD_CONFIG : KUBEADM_CONFIG,
     NODE_NAME: name,
     ADDRESS: address,
     OTHER_MASTERS: masters.filter((master) => master.name !== name).map((master) => master.address),

@@ -37,7 +37,8 @@ function call(master: Shell, path: string, request: object, retries: Retries = {
 }
 
 export async function listMembers(master: Shell): Promise<EtcdMember[]> {
-  return (JSON.parse(await call(master, "list", { linearizable: true }, { seconds: 15 })) as { members: EtcdMember[] }).members;
+  return (JSON.parse(await call(master, "list", { linearizable: true }, { seconds: 15 })) as { members: EtcdMember[] })
+    .members;
 }
 
 /** etcd itself refuses a removal that would cost it its quorum. */
@@ -47,7 +48,12 @@ export async function removeMember(master: Shell, { ID, peerURLs: [url] }: EtcdM
 
 /** A learner has no vote, so one that never starts costs no quorum. */
 export async function addLearner(master: Shell, node: Node): Promise<void> {
-  await call(master, "add", { peerURLs: [peerUrl(node)], isLearner: true }, { seconds: 60, done: "Peer URLs already exists" });
+  await call(
+    master,
+    "add",
+    { peerURLs: [peerUrl(node)], isLearner: true },
+    { seconds: 60, done: "Peer URLs already exists" },
+  );
 }
 
 /** Waits until it has caught up. */

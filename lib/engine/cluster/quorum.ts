@@ -28,7 +28,9 @@ export function strandingProblem(
 ): string | undefined {
   const others = nodes.filter((node) => node.name !== name);
   const staying = others
-    .filter((node) => node.facts.isEtcdHealthy && members.some((member) => member.name === node.name && !member.isLearner))
+    .filter(
+      (node) => node.facts.isEtcdHealthy && members.some((member) => member.name === node.name && !member.isLearner),
+    )
     .map(clientUrl);
   const stranded = others.filter(
     ({ facts: { etcdServers } }) => etcdServers.length > 0 && !etcdServers.some((url) => staying.includes(url)),

@@ -3,6 +3,7 @@ import { balancerFiles } from "./balancer";
 import { containerdFiles } from "./containerd";
 import { containerLogFiles } from "./container-logs";
 import { etcdFiles } from "./etcd";
+import { etcdRenewalFiles } from "./etcd-renewal";
 import { firewallFiles } from "./firewall";
 import { kernelFiles } from "./kernel";
 import { kubeadmFiles } from "./kubeadm";
@@ -27,6 +28,7 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     renewalFiles,
     snapshotFiles,
     etcdFiles,
+    etcdRenewalFiles,
   ];
   const own = subjects.flatMap((filesOf) => filesOf(node, situation));
   return withUserFiles(own, node, situation);

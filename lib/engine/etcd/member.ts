@@ -1,10 +1,12 @@
 import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { addLearner, listMembers, promoteMember } from "../cluster/etcd";
 import { etcdConfiguration } from "../config/etcd";
 import { loneKubelet } from "../config/kubelet";
 import { ETCD_CONFIG } from "../layout";
 import { membershipMark, type PlannedNode, type Situation } from "../situation";
 import type { Values } from "../transport/script";
 import type { Shell } from "../transport/shell";
+import { issueMemberCertificate } from "./certificates";
 
 /** The member of an external etcd on one machine, whether or not that machine has joined the cluster. */
 export class MemberHost {
@@ -23,6 +25,17 @@ export class MemberHost {
   start(state: "new" | "existing", peers: readonly (readonly [string, string])[]): Promise<void> {
     const initial = { "initial-cluster": peers.map((peer) => peer.join("=")).join(), "initial-cluster-state": state };
     return this.act("start", { FIRST_CONFIGURATION: etcdConfiguration(this.node, this.situation, initial) });
+  }
+
+  /** Makes it a voter of the running etcd, which must have no learner. It must have no data. */
+  async add(master: Shell): Promise<void> {
+    await issueMemberCertificate(master, this.shell, this.situation.spec);
+    await addLearner(master, this.node);
+    const members = await listMembers(master);
+    const peers = members.flatMap(({ name = this.node.name, peerURLs }) => peerURLs.map((url) => [name, url] as const));
+    await this.start("existing", peers);
+    for (const member of members.filter(({ isLearner }) => isLearner)) await promoteMember(master, member);
+    await this.awaitHealthy();
   }
 
   awaitHealthy(): Promise<void> {

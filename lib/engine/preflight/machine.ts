@@ -36,7 +36,8 @@ const size: Check = ({ facts, isMaster, roles }) => {
   const leastSeen = isMaster ? memoryMiB : memoryMiB * 0.8;
   return [
     facts.cpus < cpus && `it has ${counted(facts.cpus, "CPU")} and ${aMachineOf(role)} needs ${cpus}.`,
-    facts.memoryMiB < leastSeen && `it has ${facts.memoryMiB} MiB of memory and ${aMachineOf(role)} needs ${memoryMiB}.`,
+    facts.memoryMiB < leastSeen &&
+      `it has ${facts.memoryMiB} MiB of memory and ${aMachineOf(role)} needs ${memoryMiB}.`,
   ];
 };
 

@@ -45,7 +45,7 @@ function externalEtcdProblems({ nodes, cluster, failures }: Survey): string[] {
   if (!cluster) {
     const isFounded = nodes.some((node) => node.isMaster && node.facts.membership);
     return isFounded && failures.size === 0 && withData.length === 0
-      ? ["no etcd member has the cluster's data. Bring one back, or destroy, deploy, and `kubeup restore` a backup."]
+      ? ["no etcd member has the cluster's data. Bring one back, or run `kubeup restore <file>`."]
       : [];
   }
   const unlisted = withData.filter(({ name }) => !cluster.etcdMembers.some((member) => member.name === name));

@@ -42,7 +42,12 @@ export function clusterRisks({ nodes }: Survey): Risk[] {
         isGrave: true,
       })),
     ...(masters.length < 2 || members.length < 3
-      ? [{ text: `the cluster has one ${masters.length < 2 ? "master" : "etcd member"}, so the API is away while that restarts.`, isGrave: false }]
+      ? [
+          {
+            text: `the cluster has one ${masters.length < 2 ? "master" : "etcd member"}, so the API is away while that restarts.`,
+            isGrave: false,
+          },
+        ]
       : []),
     ...(workers.length < 2
       ? [{ text: "the cluster has fewer than two minions, so evicted pods have nowhere to go.", isGrave: false }]

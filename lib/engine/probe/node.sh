@@ -61,6 +61,7 @@ certificate() {
 }
 certificate ca /etc/kubernetes/pki/ca.crt
 certificate leaf /etc/kubernetes/pki/apiserver-kubelet-client.crt
+[[ -s /var/lib/kubeup/etcd-member ]] && certificate etcd /etc/kubernetes/pki/etcd/server.crt
 certificate kubelet /var/lib/kubelet/pki/kubelet-client-current.pem
 altered() { [[ -s $1 ]] && sha256sum --check --quiet "$1" 2>/dev/null | cut -d: -f1; }
 altered /var/lib/kubeup/control-plane | each altered

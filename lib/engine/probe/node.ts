@@ -55,8 +55,8 @@ export interface NodeFacts {
   readonly files: Readonly<Record<string, { readonly sha256: string; readonly mode: string }>>;
   /** The control plane's manifests, and the configuration behind them, that changed since kubeadm last wrote them. */
   readonly alteredControlPlane: readonly string[];
-  /** `leaf` stands for the control plane's, which are renewed together. */
-  readonly certificates?: Readonly<Partial<Record<"ca" | "leaf" | "kubelet", Certificate>>>;
+  /** `leaf` stands for the control plane's, which are renewed together. `etcd` is an external member's. */
+  readonly certificates?: Readonly<Partial<Record<"ca" | "leaf" | "etcd" | "kubelet", Certificate>>>;
   /** The same for a member of an external etcd. */
   readonly alteredEtcd: readonly string[];
   /** The members to which its API server turns. */

@@ -1,7 +1,8 @@
 // An external etcd lies beneath Kubernetes: a member runs before its machine joins, and before an API server is told of it.
-import { holdsExternalEtcd } from "../../spec/nodes";
+import { holdsEtcdWithoutCa, holdsExternalEtcd } from "../../spec/nodes";
 import { hasExternalEtcd } from "../../spec/outline";
-import { addLearner, isMemberOn, listMembers, peerUrl, promoteMember, removeMember } from "../cluster/etcd";
+import { longestSeconds } from "../certificates/renew";
+import { isMemberOn, listMembers, peerUrl, removeMember } from "../cluster/etcd";
 import { undoKubeadm } from "../cluster/undo-kubeadm";
 import { etcdConfiguration } from "../config/etcd";
 import { isInPlace } from "../config/managed-file";
@@ -41,7 +42,7 @@ export const foundEtcd = nodeStep({
       ? { reason: etcdNodes.map(({ name }) => name).join(", ") }
       : undefined,
   async run(_work, context) {
-    const { node: lead, shell } = context;
+    const { node: lead, shell, situation } = context;
     const members = everyMember(context, "found-etcd");
     const others = members.filter(({ node }) => node !== lead);
     // No node has ever joined, so whatever is there comes from a try that did not finish.
@@ -49,7 +50,7 @@ export const foundEtcd = nodeStep({
     await issueMasterCertificates(shell);
     const peers = members.map(({ node }) => [node.name, peerUrl(node)] as const);
     for (const stage of [
-      (member: MemberHost): Promise<void> => issueMemberCertificate(shell, member.shell),
+      (member: MemberHost): Promise<void> => issueMemberCertificate(shell, member.shell, situation.spec),
       (member: MemberHost): Promise<void> => member.start("new", peers),
       (member: MemberHost): Promise<void> => member.awaitHealthy(),
       // This takes away the flag that lets a member found a cluster.
@@ -59,11 +60,24 @@ export const foundEtcd = nodeStep({
   },
 });
 
+/** Only what cannot wait for the timers, or is beyond them. */
+export const renewEtcd = nodeStep({
+  name: "renew-etcd",
+  title: "Renew the certificates of etcd's machines",
+  plan(node, situation) {
+    const left = node.facts.certificates?.etcd?.secondsLeft;
+    if (!holdsEtcdWithoutCa(node) || !isVoter(node, situation) || left === undefined) return undefined;
+    if (left > longestSeconds(situation.spec)) return { reason: "it lasts longer than lifetimeDays" };
+    return left <= 0 ? { reason: "it has expired" } : undefined;
+  },
+  run: (_work, { shell, kubectl, situation }) => issueMemberCertificate(kubectl.shell, shell, situation.spec),
+});
+
 /** All at once, since they may need each other for a quorum. */
 export const reviveEtcd = nodeStep({
   name: "revive-etcd",
   title: "Start the etcd members that are down",
-  after: [configure],
+  after: [configure, renewEtcd],
   plan(node, situation) {
     if (!holdsExternalEtcd(node) || node.facts.isEtcdHealthy || !isVoter(node, situation)) return undefined;
     const altered = alteredFiles(node, situation);
@@ -82,7 +96,10 @@ export const joinEtcd = nodeStep({
     const { cluster } = situation;
     if (!cluster || !holdsExternalEtcd(node) || isVoter(node, situation)) return undefined;
     const isListed = cluster.etcdMembers.some((member) => isMemberOn(node, member));
-    return { reason: `${isListed ? "remove its old member, then " : ""}add it as a learner, and promote it`, inTurn: true };
+    return {
+      reason: `${isListed ? "remove its old member, then " : ""}add it as a learner, and promote it`,
+      inTurn: true,
+    };
   },
   async run(_work, { node, shell, kubectl: { shell: master }, situation }) {
     const host = new MemberHost(node, shell, situation);
@@ -90,13 +107,7 @@ export const joinEtcd = nodeStep({
     const stale = (await listMembers(master)).filter((member) => member.isLearner || isMemberOn(node, member));
     for (const member of stale) await removeMember(master, member);
     await (node.isNew ? undoKubeadm(shell) : host.wipe());
-    await issueMemberCertificate(master, shell);
-    await addLearner(master, node);
-    const members = await listMembers(master);
-    const peers = members.flatMap(({ name = node.name, peerURLs }) => peerURLs.map((url) => [name, url] as const));
-    await host.start("existing", peers);
-    for (const member of members.filter(({ isLearner }) => isLearner)) await promoteMember(master, member);
-    await host.awaitHealthy();
+    await host.add(master);
   },
 });
 
@@ -108,7 +119,9 @@ export const alignEtcd = nodeStep({
   plan(node, situation) {
     if (!holdsExternalEtcd(node) || !node.facts.isEtcdHealthy || !isVoter(node, situation)) return undefined;
     const altered = hasOldEtcd(node, situation.spec) ? [] : alteredFiles(node, situation);
-    return altered.length > 0 ? { reason: `changed: ${altered.join(", ")}`, inTurn: true, restarts: ["etcd"] } : undefined;
+    return altered.length > 0
+      ? { reason: `changed: ${altered.join(", ")}`, inTurn: true, restarts: ["etcd"] }
+      : undefined;
   },
   async run(_work, context) {
     // With another member down, this restart could cost the quorum.

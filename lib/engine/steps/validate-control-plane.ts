@@ -18,7 +18,9 @@ export const validateControlPlane = clusterStep({
     earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,
   async run(_work, { session, shell, situation }) {
     const { spec, nodes, etcdNodes } = situation;
-    await session.inParallel(nodes.filter(isVital), (node) => awaitHealthy(session.shell(node, "validate-control-plane")));
+    await session.inParallel(nodes.filter(isVital), (node) =>
+      awaitHealthy(session.shell(node, "validate-control-plane")),
+    );
     const voters = (await listMembers(shell))
       .filter((member) => !member.isLearner)
       .map((member) => member.name ?? member.ID);

@@ -69,9 +69,10 @@ ask_etcd() {
 }
 
 # Usage: call_etcd PATH JSON. Asks this node's member, or from a master the first external one that has a quorum.
+# A snapshot needs no quorum, and is always of the node's own member if it has one.
 call_etcd() {
   local endpoints=/etc/kubeup/etcd-endpoints url
-  if [[ ! -f $endpoints ]]; then
+  if [[ ! -f $endpoints || ($1 == */snapshot && -d /var/lib/etcd/member) ]]; then
     ask_etcd etcd/healthcheck-client https://127.0.0.1:2379 "$@"
     return
   fi

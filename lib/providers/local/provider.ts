@@ -55,6 +55,9 @@ export class LocalProvider implements Provider {
         ...capacityProblems(nodeCidr, machines.count("minion"), machines.count("etcd")),
       ],
     });
-    return { apiEndpoint: machines.apiEndpoint, addPool: (_scope, pool) => machines.addPool(pool, { cpus: pool.cpus, memoryMiB: pool.memoryMiB }) };
+    return {
+      apiEndpoint: machines.apiEndpoint,
+      addPool: (_scope, pool) => machines.addPool(pool, { cpus: pool.cpus, memoryMiB: pool.memoryMiB }),
+    };
   }
 }

@@ -16,7 +16,9 @@ const dialled = portsOf({ isMaster: true, holdsEtcd: true }).flatMap((use) =>
 describe.each(Object.entries(LAYOUTS))("with %s etcd", (_layout, { rules, groupOf }) => {
   test.each(dialled)("the firewall lets preflight reach $user on $port from the $from", ({ port, on, from }) => {
     const sources = rules
-      .filter(({ protocol, ports, to }) => protocol === "tcp" && ports[0] <= port && port <= ports[1] && to === groupOf(on))
+      .filter(
+        ({ protocol, ports, to }) => protocol === "tcp" && ports[0] <= port && port <= ports[1] && to === groupOf(on),
+      )
       .map((rule) => rule.from);
     expect(sources).toContainEqual(expect.stringMatching(`nodes|${groupOf(from)}`));
   });
