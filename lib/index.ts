@@ -25,6 +25,7 @@ export type { Server } from "./constructs/settings/server";
 export type { SoftwareOptions, SoftwareVersions } from "./constructs/settings/software";
 export type { CertificateAuthority, CertificateOptions } from "./constructs/settings/certificates";
 export type { SnapshotOptions } from "./constructs/settings/snapshots";
+export type { SshOptions } from "./constructs/settings/ssh";
 export type { UpgradeOptions, UpgradeSafety } from "./constructs/settings/upgrade";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
 export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";

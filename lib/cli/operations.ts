@@ -90,12 +90,13 @@ export function resetMachine(target: Target, name: string): Promise<void> {
   });
 }
 
-export function removeMember(target: Target, name: string): Promise<void> {
+/** @param isReplaced whether a machine of that name joins again */
+export function removeMember(target: Target, name: string, isReplaced: boolean): Promise<void> {
   const isLost = lostMachines().includes(name);
   const remove = async (session: Session): Promise<void> => {
     await (isLost ? removeLostNode : removeNode)(session, name);
     if (session.spec.provider.machines !== "existing") return;
-    await resetNode(session, session.node(name)).catch((error) => {
+    await resetNode(session, session.node(name), isReplaced).catch((error) => {
       // A machine that is dead, or was reinstalled and has a new host key, must not block its own removal.
       if (!(error instanceof KubeupError) || error.kind === "failed") throw error;
       session.notice(

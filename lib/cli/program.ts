@@ -6,6 +6,7 @@ import { reportFailure } from "./failure";
 import { addApply } from "./verbs/apply";
 import { addDetect } from "./verbs/detect";
 import { addBundle } from "./verbs/bundle";
+import { addDiagnose } from "./verbs/diagnose";
 import { addGraph } from "./verbs/graph";
 import { addInit } from "./verbs/init";
 import { addBackup } from "./verbs/backup";
@@ -14,6 +15,9 @@ import { addKubeconfig } from "./verbs/kubeconfig";
 import { addPlan } from "./verbs/plan";
 import { addPreflight } from "./verbs/preflight";
 import { addRestore } from "./verbs/restore";
+import { addReboot } from "./verbs/reboot";
+import { addReset } from "./verbs/reset";
+import { addRun } from "./verbs/run";
 import { addSetup } from "./verbs/setup";
 import { addSmoke } from "./verbs/smoke";
 import { addSsh } from "./verbs/ssh";
@@ -37,6 +41,10 @@ const VERBS = [
   addBackup,
   addRestore,
   addSsh,
+  addRun,
+  addReboot,
+  addReset,
+  addDiagnose,
 ];
 
 /** Runs one command line, and sets the process's exit code. */

@@ -1,6 +1,7 @@
 import { clusterOf } from "../spec/addresses";
 import type { Outline } from "../spec/outline";
 import { outputDirectory, readStackDocument, stackDirectories } from "../support/synth-output";
+import type { DeclaredLogins } from "./hooks/current-keys";
 
 /** A stack as `cdktf synth` wrote it. Values that are tokens stand as Terraform expressions. */
 export interface SynthesizedStack {
@@ -12,10 +13,13 @@ export interface SynthesizedStack {
   readonly engines: readonly string[];
   /** Each cluster's `upgrade.drainTimeoutSeconds`, unless it is a token. */
   readonly drainSeconds: Readonly<Record<string, number | undefined>>;
+  /** By cluster. */
+  readonly logins: Readonly<Record<string, DeclaredLogins | undefined>>;
 }
 
 interface PieceInput {
   readonly name?: string;
+  readonly machines?: DeclaredLogins;
   readonly settings?: { readonly engine?: string };
   readonly upgrade?: { readonly drainTimeoutSeconds?: number | string };
 }
@@ -32,6 +36,7 @@ export function readStack(directory: string): Omit<SynthesizedStack, "name"> {
     outlines: pieces(locals, "outline") as Outline[],
     terraformProviders: Object.keys(terraform?.required_providers ?? {}),
     engines: pieces(data, "network").flatMap(({ input }) => input?.settings?.engine ?? []),
+    logins: Object.fromEntries(pieces(data, "spec").map(({ input: { name = "", machines } = {} }) => [name, machines])),
     drainSeconds: Object.fromEntries(
       pieces(data, "spec").flatMap(({ input: { name = "", upgrade } = {} }) =>
         typeof upgrade?.drainTimeoutSeconds === "string" ? [] : [[name, upgrade?.drainTimeoutSeconds]],

@@ -114,7 +114,10 @@ export class Cluster extends Construct {
 
     const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs } = this.network;
     const request = { name: this.name, uid: this.uid, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs };
-    this.infrastructure = provider.createInfrastructure(this, request);
+    this.infrastructure = provider.createInfrastructure(this, {
+      ...request,
+      authorizedKeys: props.ssh?.authorizedKeys,
+    });
     if (props.deletionProtection ?? this.infrastructure.cloud) lifecycle.protect();
     addAddons({ cluster: this, cloud: this.infrastructure.cloud, options: props.addons ?? {} });
   }
@@ -155,6 +158,7 @@ export class Cluster extends Construct {
         machines: provider.machines ?? "created",
         bootSeconds: provider.bootSeconds ?? 300,
         fixedSettings: provider.fixedSettings,
+        defaultKey: this.infrastructure.defaultKey,
       },
       kubernetesVersion: this.kubernetesVersion,
       ...this._settings,

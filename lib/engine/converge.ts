@@ -3,12 +3,15 @@ import { Kubectl } from "./cluster/kubectl";
 import { withLock } from "./cluster/lock";
 import { withdrawVerification } from "./cluster/record";
 import { readUserFiles } from "./files/user-files";
+import { probeBastions } from "./keys/bastions";
+import { absentKeyWarnings } from "./keys/warnings";
 import { hasFreshKubeconfig, saveKubeconfig } from "./kubeconfig";
 import { findLead } from "./lead";
 import { planTasks } from "./plan";
 import { preflight } from "./preflight/preflight";
 import { survey } from "./probe/survey";
 import { runTasks } from "./run";
+import { narrow, type Scope } from "./scope";
 import type { Session } from "./session";
 import { assess, type Situation } from "./situation";
 import type { BundleFolder } from "./software/source";
@@ -16,29 +19,36 @@ import { verifyBundle } from "./software/verify";
 import type { Step, Task } from "./step";
 import { smoke } from "./steps/smoke";
 
-export interface ConvergeOptions {
+export interface ConvergeOptions extends Scope {
   readonly bundle?: BundleFolder;
   /** Allows `kubeadm init`, if no node has ever joined. */
   readonly mayFound?: boolean;
   /** Left to the next run. */
   readonly skip?: readonly Step[];
+  /** Restarts the nodes' services and the control plane, changed or not. */
+  readonly restartsServices?: boolean;
 }
 
 interface Plan {
   readonly situation: Situation;
   readonly tasks: readonly Task[];
   readonly apiFailures: readonly string[];
+  /** The minions in scope that cannot be reached. */
+  readonly absent: readonly string[];
 }
 
 export async function probeAndPlan(session: Session, options: ConvergeOptions, holdsLock: boolean): Promise<Plan> {
-  const { bundle, mayFound = false, skip = [] } = options;
+  const { bundle, mayFound = false, skip = [], restartsServices } = options;
   const files = readUserFiles(session);
   const found = await survey(session, { holdsLock });
   await preflight(session, found, { bundle, files, mayFound, triesPorts: holdsLock });
-  const situation = assess(session.spec, found, bundle, files);
+  const bastions = await probeBastions(session, found.nodes);
+  const situation = { ...assess(session.spec, found, bundle, files), bastions, restartsServices };
+  for (const warning of absentKeyWarnings(situation)) session.notice(warning);
   const tasks = planTasks(situation).filter((task) => !skip.some((step) => step.name === task.step));
   if (bundle && (tasks.length > 0 || session.options.verb === "preflight")) await verifyBundle(bundle);
-  return { situation, tasks, apiFailures: found.apiFailures };
+  const absent = situation.absent.filter((name) => options.nodes?.includes(name) ?? true);
+  return { ...narrow({ situation, tasks }, options), absent, apiFailures: found.apiFailures };
 }
 
 /** Makes the machines match the spec, and returns what that took and which minions it had to leave out. */
@@ -59,6 +69,7 @@ export function converge(
       return plan;
     };
     let last = await pass();
+    if (options.step) return { tasks: done, absent: last.absent };
     if (last.situation.state === "down") {
       // That pass could only repair the machines. What the cluster itself lacks shows now that the API is back.
       await withdrawVerification(new Kubectl(await findLead(session, smoke.name)));
@@ -70,6 +81,6 @@ export function converge(
     if (done.length > 0 || !hasFreshKubeconfig(session.spec)) {
       await saveKubeconfig(session.spec, session.shell(last.situation.lead, "kubeconfig"));
     }
-    return { tasks: done, absent: last.situation.absent };
+    return { tasks: done, absent: last.absent };
   });
 }

@@ -1,6 +1,7 @@
 import type { Situation } from "./situation";
 import type { Step, Task } from "./step";
 import { applyWorkloads } from "./steps/apply-workloads";
+import { addKeys, removeKeys, verifyKeys } from "./steps/authorize-keys";
 import { awaitApi } from "./steps/await-api";
 import { applyCloudController, applyPodNetwork, awaitCloud } from "./steps/await-cloud";
 import { awaitNodes } from "./steps/await-nodes";
@@ -21,6 +22,7 @@ import { registerAgain } from "./steps/register-again";
 import { removeReleases } from "./steps/remove-releases";
 import { renewCertificates } from "./steps/renew-certificates";
 import { restartReaders } from "./steps/restart-readers";
+import { restartServices } from "./steps/restart-services";
 import { restoreControlPlane } from "./steps/restore-control-plane";
 import { smoke } from "./steps/smoke";
 import { updateHostsFile } from "./steps/update-hosts-file";
@@ -31,6 +33,9 @@ import { validateControlPlane } from "./steps/validate-control-plane";
 /** All that a deploy can do, in order. Each step plans work only where the machines differ from the spec. */
 export const STEPS: readonly Step[] = [
   claim,
+  addKeys,
+  verifyKeys,
+  removeKeys,
   updateHostsFile,
   installPackages,
   installPrograms,
@@ -64,6 +69,7 @@ export const STEPS: readonly Step[] = [
   awaitServices,
   awaitNodes,
   installDns,
+  restartServices,
   validateControlPlane,
   applyWorkloads,
   smoke,

@@ -1,15 +1,22 @@
 import type { Node } from "../spec/nodes";
 import { undoKubeadm } from "./cluster/undo-kubeadm";
+import { withdrawKeys } from "./keys/withdraw";
 import { ROUTE_PROTOCOL, UNITS } from "./layout";
 import { probeNode } from "./probe/node";
 import type { Session } from "./session";
 import { writeHostsEntries } from "./steps/update-hosts-file";
 
-/** Gives back a machine that outlives the cluster. One that this cluster never claimed is left as it is. */
-export function resetNode(session: Session, node: Node): Promise<void> {
+/**
+ * Gives back a machine that outlives the cluster. One that this cluster never claimed is left as it is.
+ * @param comesBack whether it is to join again
+ */
+export function resetNode(session: Session, node: Node, comesBack = false): Promise<void> {
   return session.timed("reset", `Reset ${node.name}`, async () => {
     const shell = session.shell(node, "reset");
-    const { claim, hostsEntries } = await probeNode(shell, true);
+    const facts = await probeNode(shell, true);
+    const { claim, hostsEntries } = facts;
+    // An earlier reset may have left the keys.
+    if (!claim) await withdrawKeys(session, shell, facts, comesBack);
     if (claim?.uid !== session.spec.uid)
       return session.notice(`${node.name} does not belong to this cluster, so it was left alone.`);
     await undoKubeadm(shell);
@@ -20,5 +27,6 @@ export function resetNode(session: Session, node: Node): Promise<void> {
       ROUTE_PROTOCOL,
       KEEPS_RUNTIME: keepsRuntime,
     });
+    await withdrawKeys(session, shell, facts, comesBack);
   });
 }

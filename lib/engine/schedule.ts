@@ -7,7 +7,7 @@ export interface Failure {
 }
 
 export interface ScheduleOptions {
-  readonly steps: readonly Pick<Step, "name" | "after">[];
+  readonly steps: readonly Pick<Step, "name" | "after" | "afterAll">[];
   readonly parallelism: number;
   readonly signal?: AbortSignal;
 }
@@ -38,7 +38,8 @@ export async function schedule(
 
   for (const step of options.steps) {
     // Kept even for a step with no tasks, so that waiting for it also waits for what it would have.
-    const barrier = Promise.all((step.after ?? []).flatMap((earlier) => endByStep.get(earlier.name) ?? []));
+    const awaited = step.afterAll ? options.steps : (step.after ?? []);
+    const barrier = Promise.all(awaited.flatMap((earlier) => endByStep.get(earlier.name) ?? []));
     const ends: Promise<unknown>[] = [barrier];
     const turns: Promise<void>[] = [];
     for (const task of tasks.filter((candidate) => candidate.step === step.name)) {

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { type Node, nodesOf } from "../spec/nodes";
 import type { Spec } from "../spec/schema";
 import { KubeupError, messageOf } from "../support/errors";
+import { listed } from "../support/words";
 import type { Observer, RunEvent } from "./journal/events";
 import { redact } from "./journal/redact";
 import { RunRecord } from "./journal/run-record";
@@ -77,11 +78,8 @@ export class Session {
       this.nodes.filter((node) => node.name === full),
     );
     if (found[0]) return found[0];
-    const known = this.nodes.slice(0, 10).map((node) => node.name);
-    throw new KubeupError(
-      "input",
-      `No node is named "${name}". The cluster has ${known.join(", ")}${this.nodes.length > 10 ? " and more" : ""}.`,
-    );
+    const known = listed(this.nodes.map((node) => node.name));
+    throw new KubeupError("input", `No node is named "${name}". The cluster has ${known}.`);
   }
 
   emit(event: RunEvent): void {

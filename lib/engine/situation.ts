@@ -40,6 +40,10 @@ export interface Situation {
   readonly state: "blank" | "down" | "running";
   readonly cluster?: ClusterFacts;
   readonly membership: Membership;
+  /** The cluster's own jump hosts, where their keys may have to change. */
+  readonly bastions?: readonly ProbedNode[];
+  /** Set when the user asks for a restart of what has not changed. */
+  readonly restartsServices?: boolean;
 }
 
 /** A node keeps the range that it was given. New ones take the lowest that are free. */

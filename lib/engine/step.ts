@@ -49,6 +49,8 @@ interface Description<Planned extends Work> {
   readonly title: string;
   /** Steps that must have ended everywhere. A task always waits for the earlier tasks of its own node. */
   readonly after?: readonly Step[];
+  /** Waits for every step before it, as one that takes the API away must. */
+  readonly afterAll?: boolean;
   /** Such a step is planned only once the API answers, or when this run founds the cluster. */
   readonly needsApi?: boolean;
   run(work: Planned, context: TaskContext): Promise<void>;

@@ -62,6 +62,11 @@ export interface ClusterRequest {
   readonly sshCidrs?: string[];
   /** Who may reach the API. Absent if the user has not said. */
   readonly apiCidrs?: string[];
+  /**
+   * The public keys that may log in. Absent if the user has not said. A new machine needs only one that lets the
+   * deployer in, and a change must not replace a machine: the engine keeps the list in line.
+   */
+  readonly authorizedKeys?: string[];
 }
 
 /** One cluster's share of a provider. */
@@ -77,6 +82,12 @@ export interface Infrastructure {
    * @default - none
    */
   readonly cloud?: CloudFacts;
+
+  /**
+   * The public key that new machines get when the request has no `authorizedKeys`. The engine then takes it for the list.
+   * @default - none
+   */
+  readonly defaultKey?: string;
 
   /** Called once for each pool. */
   addPool(scope: Construct, pool: PoolRequest): Machine[];
@@ -141,6 +152,11 @@ export interface JumpHost extends SshTarget {
    * @default - the key is pinned to the address
    */
   readonly id?: string;
+  /**
+   * Whether it is the cluster's own bastion, whose keys the engine keeps like a node's. That needs `id`, and `sudo`.
+   * @default false
+   */
+  readonly managed?: boolean;
 }
 
 export interface SshAccess extends SshTarget {

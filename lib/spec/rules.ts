@@ -1,5 +1,6 @@
 import { bulleted, KubeupError } from "../support/errors";
 import { caProblems } from "./certificates";
+import { authorizedKeyProblems } from "./authorized-keys";
 import { Cidr } from "./cidr";
 import { dnsProblems } from "./dns";
 import { type IsPending, labelProblems, taintProblems } from "./labels";
@@ -62,7 +63,12 @@ function addressProblems(spec: Spec): string[] {
 /** A resolved spec that has passed the schema and every rule. */
 export function checkedSpec(document: unknown, origin: string): Spec {
   const spec = parseSpec(document, origin);
-  const problems = [...outlineProblems(spec), ...poolProblems(spec), ...addressProblems(spec)];
+  const problems = [
+    ...outlineProblems(spec),
+    ...authorizedKeyProblems(spec.ssh?.authorizedKeys, nothingPending),
+    ...poolProblems(spec),
+    ...addressProblems(spec),
+  ];
   if (problems.length > 0) throw new KubeupError("input", bulleted(`${origin} is not a valid spec:`, problems));
   return { ...spec, kubernetesVersion: withoutLeadingV(spec.kubernetesVersion) };
 }

@@ -10,6 +10,7 @@ import { runtime } from "./settings/runtime";
 import { software } from "./settings/software";
 import { certificates } from "./settings/certificates";
 import { snapshots } from "./settings/snapshots";
+import { ssh } from "./settings/ssh";
 import { upgrade } from "./settings/upgrade";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
 
@@ -32,7 +33,7 @@ const machine = z.strictObject({
   zone: optional(z.string()),
   mtu: optional(z.int()),
   ssh: sshTarget.extend({
-    jumpHost: optional(sshTarget.extend({ id: optional(identifier) })),
+    jumpHost: optional(sshTarget.extend({ id: optional(identifier), managed: optional(z.boolean()) })),
     proxyCommand: optional(z.string()),
   }),
 });
@@ -111,6 +112,8 @@ const specSchema = z.strictObject({
     machines: z.enum(["created", "existing", "simulated"]),
     bootSeconds: z.number(),
     fixedSettings: optional(z.record(z.string(), z.string())),
+    /** Stands in for `ssh.authorizedKeys`. */
+    defaultKey: optional(z.string()),
   }),
   kubernetesVersion: z.string(),
   proxy: optional(proxy),
@@ -119,6 +122,7 @@ const specSchema = z.strictObject({
   software: optional(software),
   certificates: optional(certificates),
   snapshots: optional(snapshots),
+  ssh: optional(ssh),
   upgrade: optional(upgrade),
   apiEndpoint: z.url({ protocol: /^https$/ }),
   network,

@@ -2,6 +2,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** The first few, for messages. */
+export function listed(names: readonly string[]): string {
+  return `${names.slice(0, 10).join(", ")}${names.length > 10 ? ` and ${names.length - 10} more` : ""}`;
+}
+
 /** A value as it would be written in code, for messages. */
 export function shown(value: unknown): string {
   return typeof value === "number" || value === undefined ? String(value) : JSON.stringify(value);

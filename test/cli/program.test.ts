@@ -5,8 +5,19 @@ import { EXIT_CODES } from "../../lib/support/errors";
 import { scratchFolder } from "../helpers/scratch";
 import { sampleSpec, specWith } from "../helpers/specs";
 
-const CLUSTER_VERBS = ["plan", "apply", "preflight", "status", "smoke", "kubeconfig", "ssh"];
-const VERBS = ["init", "setup", "bundle", "graph", ...CLUSTER_VERBS];
+const CLUSTER_VERBS = [
+  "plan",
+  "apply",
+  "preflight",
+  "status",
+  "smoke",
+  "kubeconfig",
+  "ssh",
+  "reboot",
+  "reset",
+  "diagnose",
+];
+const VERBS = ["run", "init", "setup", "bundle", "graph", ...CLUSTER_VERBS];
 
 async function run(...args: string[]) {
   const printed = { stdout: "", stderr: "" };
@@ -49,6 +60,12 @@ test.each([
   ["plan --output yaml", "simple, raw, json"],
   ["apply --parallel 0", "Give a whole number from 1."],
   ["apply --parallel 1.5", "Give a whole number from 1."],
+  ["reset --nodes=", "Give names of nodes, pools or roles"],
+  ["reboot --nodes a,,b", "Give names of nodes, pools or roles"],
+  ["run", "Give a file with --script, or one of these steps: claim, "],
+  ["run confgure", 'There is no step "confgure".'],
+  ["run configure --timeout 5", "--timeout is for a script."],
+  ["run --script absent.sh", "Cannot read the script absent.sh (ENOENT)."],
   ["status --cluster", "argument missing"],
   ["init --provider azure", "local, vagrant, hosts, aws, gce, mock"],
   ["init --name My_Cluster", "My_Cluster"],

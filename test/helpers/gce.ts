@@ -4,7 +4,7 @@ export const ZONES = ["europe-west1-b", "europe-west1-c", "europe-west1-d"];
 export const ADMIN_CIDRS = ["203.0.113.0/24"];
 export const PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
 
-export const GCE: GceOptions = { project: "acme-prod", zones: ZONES, ssh: { publicKeys: [PUBLIC_KEY] } };
+export const GCE: GceOptions = { project: "acme-prod", zones: ZONES };
 
 /** The source of one cluster on GCE, for a `Project`. `gce` is JavaScript for more settings. */
 export function gceCluster(
@@ -19,7 +19,8 @@ export function gceCluster(
     const provider = new ProviderSelector(stack, "${name}-provider", { name: "gce", gce });
     const access = { adminCidrs: ${JSON.stringify(ADMIN_CIDRS)}, ...${network} };
     const network = new Network(stack, "${name}-network", { provider, ...access });
-    const cluster = new Cluster(stack, "${name}", { network, kubernetesVersion: "1.34.3", deletionProtection: false });
+    const ssh = { authorizedKeys: ["${PUBLIC_KEY}"] };
+    const cluster = new Cluster(stack, "${name}", { network, ssh, kubernetesVersion: "1.34.3", deletionProtection: false });
     new Master(cluster, "master", { cluster, ...${JSON.stringify(master)} });
     ${etcd > 0 ? `new Etcd(cluster, "etcd", { cluster, count: ${etcd} });` : ""}
     ${minions.join("\n")}

@@ -16,7 +16,7 @@ export class OwnHosts {
   private readonly network = `kubeup-test-${process.pid}`;
   private engine: ContainerEngine;
 
-  /** @param addresses by name, in 10.77.0.0/24. All but `jump` let the user in only from there. */
+  /** @param addresses by name, in 10.77.0.0/24. If one is `jump`, the others let the user in only from there. */
   constructor(readonly addresses: Record<string, string>) {}
 
   async start(publicKey: string): Promise<void> {
@@ -38,7 +38,7 @@ export class OwnHosts {
         "--env=AUTHORIZED_KEY=",
         image,
       ]);
-      const restriction = name === "jump" ? "" : `from="${this.addresses.jump}" `;
+      const restriction = name === "jump" || !this.addresses.jump ? "" : `from="${this.addresses.jump}" `;
       await this.run(name, `mkdir ~deployer/.ssh; echo '${restriction}${publicKey}' >~deployer/.ssh/authorized_keys`);
     }
   }

@@ -19,9 +19,9 @@ const IN_EXISTING_VPC = `{
       privateNodes: true,
       sessionManager: true,
       terraformProvider: other,
-      ssh: { publicKeys: variable("keys", "list(string)").listValue },
       cloudInit: variable("cloud_init").stringValue,
     }`,
+    keys: 'variable("keys", "list(string)").listValue',
     network: { sshCidrs: [], podNetwork: "routed" },
     pools,
     more: `
@@ -50,6 +50,6 @@ test("the real provider validates public nodes, private nodes and an existing VP
 test("with no SSH public key to be found, the plan stops and says what to set", async () => {
   await project.define(awsCluster({ name: "demo", aws: '{ ssh: { identityFile: "absent" } }' })).synth();
   const { code, text } = await project.terraform("plan", "-target=terraform_data.kubeup_demo_ssh_key");
-  expect(text).toContain("There is no SSH public key at absent.pub. Set aws.ssh.publicKeys.");
+  expect(text).toContain("There is no SSH public key at absent.pub. Set the Cluster's ssh.authorizedKeys.");
   expect(code).toBe(1);
 });

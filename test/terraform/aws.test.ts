@@ -30,7 +30,8 @@ function define({ web = {}, open = "{}", closed = "{}" } = {}) {
     })}
     ${awsCluster({
       name: "closed",
-      aws: `{ privateNodes: true, zones: ["eu-west-1b"], ssh: { publicKeys: ["${PUBLIC_KEY}"] }, ...${closed} }`,
+      aws: `{ privateNodes: true, zones: ["eu-west-1b"], ...${closed} }`,
+      keys: `["${PUBLIC_KEY}"]`,
       more: 'new Etcd(cluster, "etcd", { cluster });',
     })}
     new AwsProvider(stack, "aws", { region: "eu-central-1", defaultTags: [{ tags: { owner: "platform" } }] });
@@ -109,7 +110,7 @@ test("every master is behind the API's load balancer", () => {
 });
 
 describe("cloud-init accepts the user data", () => {
-  const login = expect.objectContaining({ name: "kubeup", ssh_authorized_keys: [PUBLIC_KEY] });
+  const login = expect.objectContaining({ name: "kubeup", ssh_authorized_keys: [`${PUBLIC_KEY} managed-by-kubeup`] });
 
   test.each(["closed-master-1", "closed-bastion"])("of %s", (name) => {
     expect(firstBoot(instance(name).user_data).config.users).toEqual([login]);

@@ -18,10 +18,15 @@ const OFFLINE_AWS = `new (require("@cdktf/provider-aws/lib/provider").AwsProvide
   region: "eu-west-1", skipCredentialsValidation: true, skipRequestingAccountId: true, skipMetadataApiCheck: "true",
 });`;
 
-const settings = { privateNodes: true, ssh: { publicKeys: [PUBLIC_KEY] } };
+const settings = { privateNodes: true };
 const SOURCE = [
   OFFLINE_AWS,
-  awsCluster({ name: "aws", aws: JSON.stringify({ ...settings, image: "ami-0123456789abcdef0" }), pools: { web: {} } }),
+  awsCluster({
+    name: "aws",
+    aws: JSON.stringify({ ...settings, image: "ami-0123456789abcdef0" }),
+    keys: `["${PUBLIC_KEY}"]`,
+    pools: { web: {} },
+  }),
   gceCluster("gce", { gce: JSON.stringify(settings), pools: { web: {} } }),
 ].join("\n");
 

@@ -73,7 +73,7 @@ test("a list of ranges that turns out empty opens nothing", () => {
 
 test("cloud-init accepts a node's user data, in which the login and the guard survive the user's own", () => {
   const { config, scripts } = firstBoot(userDataOf('public_pool_web["public-web-1"]'));
-  expect(config.users).toMatchObject([{ name: "kubeup", ssh_authorized_keys: [PUBLIC_KEY] }]);
+  expect(config.users).toMatchObject([{ name: "kubeup", ssh_authorized_keys: [`${PUBLIC_KEY} managed-by-kubeup`] }]);
   expect(config.packages).toEqual(["jq"]);
   expect(config.write_files.map(({ path }) => path)).toEqual([
     "/etc/kubeup-metadata.nft",

@@ -4,6 +4,7 @@ import type { Spec } from "../../spec/schema";
 import type { Target } from "../locate";
 import { pullState, type State } from "../state";
 import { readStack } from "../synthesized";
+import { withCurrentKeys } from "./current-keys";
 import { isMarkedBy } from "./teardown";
 import { terraformRun } from "./terraform-run";
 
@@ -35,10 +36,11 @@ export async function removeMember(member: Member): Promise<void> {
   if (machines === "simulated" || (withCluster && machines !== "existing")) return;
 
   const [{ checkedSpec }, operations] = await Promise.all([import("../../spec/rules.js"), import("../operations.js")]);
-  const spec = checkedSpec(document, "The spec in the state");
+  const { drainSeconds, logins } = readStack(process.cwd());
+  const spec = withCurrentKeys(checkedSpec(document, "The spec in the state"), logins[cluster]);
   // Whoever raises the limit after a drain has run out means it for this deploy.
-  const { drainSeconds } = readStack(process.cwd());
   const upgrade = cluster in drainSeconds ? { drainTimeoutSeconds: drainSeconds[cluster] } : spec.upgrade;
   const target: Target = { spec: { ...spec, upgrade }, hostKeys: state.hostKeys(cluster) };
-  await (withCluster ? operations.resetMachine(target, node) : operations.removeMember(target, node));
+  if (withCluster) await operations.resetMachine(target, node);
+  else await operations.removeMember(target, node, logins[cluster]?.[node] !== undefined);
 }

@@ -4,6 +4,8 @@ import { KubeupError } from "../../support/errors";
 import { readIfPresent, writePrivateFile } from "../../support/files";
 import { clusterPath } from "../../support/paths";
 import { pullState } from "../state";
+import { readStack } from "../synthesized";
+import { withCurrentKeys } from "./current-keys";
 import { type TerraformRun, terraformRun } from "./terraform-run";
 
 function markPath({ cluster, uid }: ClusterIdentity): string {
@@ -20,7 +22,10 @@ async function releaseCloud({ cluster }: ClusterIdentity): Promise<void> {
   }
   const [{ checkedSpec }, operations] = await Promise.all([import("../../spec/rules.js"), import("../operations.js")]);
   try {
-    const spec = checkedSpec(document, "The spec in the state");
+    const spec = withCurrentKeys(
+      checkedSpec(document, "The spec in the state"),
+      readStack(process.cwd()).logins[cluster],
+    );
     await operations.releaseCloudResources({ spec, hostKeys: state.hostKeys(cluster) });
   } catch (error) {
     if (!(error instanceof KubeupError)) throw error;

@@ -6,7 +6,7 @@ import type { OutputOptions } from "../output/output";
 
 export type VerbOptions = LocateOptions & OutputOptions & { readonly parallel?: number };
 
-function parseCount(text: string): number {
+export function parseCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
   return Number(text);
 }

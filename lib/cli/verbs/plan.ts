@@ -1,19 +1,21 @@
 import type { Command } from "commander";
 import { probeAndPlan } from "../../engine/converge";
-import { bundleFor } from "../operations";
 import { printResult } from "../output/output";
 import { planAsText, tasksAsData } from "../output/tasks";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
+import { clusterVerb, onCluster } from "./cluster-verb";
+import { convergeOptions, type ScopeOptions, withScopeOptions } from "./converging";
 
 const HAS_CHANGES = 2;
 
 export function addPlan(program: Command): void {
-  clusterVerb(program, "plan", "show how the machines differ from the deployed spec, and change nothing")
+  withScopeOptions(
+    clusterVerb(program, "plan", "show how the machines differ from the deployed spec, and change nothing"),
+  )
     .option("--detailed-exitcode", `exit with ${HAS_CHANGES} when there is something to do`)
     .option("--found", "plan as `apply --found` would")
-    .action(async (options: VerbOptions & { detailedExitcode?: boolean; found?: boolean }) => {
+    .action(async (options: ScopeOptions & { detailedExitcode?: boolean }) => {
       const { tasks } = await onCluster(options, { verb: "plan" }, async (session) =>
-        probeAndPlan(session, { bundle: await bundleFor(session), mayFound: options.found }, false),
+        probeAndPlan(session, await convergeOptions(session, options), false),
       );
       printResult(options, tasksAsData(tasks), planAsText(tasks));
       if (options.detailedExitcode && tasks.length > 0) process.exitCode = HAS_CHANGES;

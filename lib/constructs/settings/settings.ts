@@ -6,6 +6,7 @@ import { runtime, type RuntimeOptions } from "./runtime";
 import { software, type SoftwareOptions } from "./software";
 import { type CertificateOptions, certificates } from "./certificates";
 import { type SnapshotOptions, snapshots } from "./snapshots";
+import { ssh, type SshOptions } from "./ssh";
 import type { Subject } from "./subject";
 import { upgrade, type UpgradeOptions } from "./upgrade";
 
@@ -48,6 +49,12 @@ export interface ClusterSettings {
   readonly snapshots?: SnapshotOptions;
 
   /**
+   * Who may log in to the machines.
+   * @default - whoever made the first deploy
+   */
+  readonly ssh?: SshOptions;
+
+  /**
    * How a change of `kubernetesVersion` is rolled out.
    * @default - one node at a time, each drained first
    */
@@ -64,6 +71,7 @@ const SUBJECTS: { [Each in Name]: Subject<NonNullable<ClusterSettings[Each]>, Ea
   software,
   certificates,
   snapshots,
+  ssh,
   upgrade,
 };
 

@@ -36,7 +36,7 @@ export async function drain(kubectl: Kubectl, { upgrade }: Spec, name: string, w
     if (!wasCordoned) await kubectl.run(["uncordon", name]);
     throw new KubeupError(
       "refused",
-      `${name} could not be drained, so it stays as it is. Move or delete these pods, and deploy again.\n${messageOf(error)}`,
+      `${name} could not be drained, so it stays as it is. Move or delete these pods, and run it again.\n${messageOf(error)}`,
     );
   }
 }

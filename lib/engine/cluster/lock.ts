@@ -45,11 +45,16 @@ async function acquire(shell: Shell, self: Holder): Promise<Held> {
   }
 }
 
+/** So that an operation can be made of others that take the lock. */
+const heldBy = new WeakMap<Session, AbortSignal>();
+
 /**
  * Runs `work` while no other run can change the cluster. The lock needs the majority that etcd needs, and losing it
  * aborts the signal.
  */
 export async function withLock<T>(session: Session, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const held = heldBy.get(session);
+  if (held) return work(held);
   const shells = session.etcdNodes.map((node) => session.shell(node, "lock"));
   const majority = Math.floor(shells.length / 2) + 1;
   const self = describeSelf(session);
@@ -78,8 +83,10 @@ export async function withLock<T>(session: Session, work: (signal: AbortSignal) 
           lost.abort(new KubeupError("unreachable", "Lost the connection that held the cluster's lock."));
       });
     }
+    heldBy.set(session, lost.signal);
     return await work(lost.signal);
   } finally {
+    heldBy.delete(session);
     await Promise.all([...shares].map((share) => share.release()));
   }
 }

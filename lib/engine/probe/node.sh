@@ -34,6 +34,7 @@ systemd-detect-virt --quiet --container 2>/dev/null && echo "container yes"
 for command in "${COMMANDS[@]}"; do type -P "$command" >/dev/null && echo "command $command"; done
 for path in "${PATHS[@]}"; do [[ -e $path ]] && echo "path $path"; done
 entries=$(grep -- "$HOSTS_FILE_MARK\$" /etc/hosts) && sha256sum <<<"$entries" | cut -d' ' -f1 | each hostsEntries
+grep --text '^[[:space:]]*[^#[:space:]]' "$(keys_file)" 2>/dev/null | tr -d '\r' | each authorizedKey
 awk '$1 == "nameserver" { print "nameserver", $2 }' /etc/resolv.conf
 ss -Hltn | awk '{ sub(/.*:/, "", $4); print "port", $4 }'
 ip -4 -oneline address show | while read -r _ interface _ address _; do

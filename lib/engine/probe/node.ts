@@ -40,6 +40,8 @@ export interface NodeFacts {
   /** Those of `SIGNS` that exist. */
   readonly paths: readonly string[];
   readonly nameservers: readonly string[];
+  /** The lines of the login user's `authorized_keys`, but for comments. */
+  readonly authorizedKeys?: readonly string[];
   /** The digest of the engine's lines in /etc/hosts, if it has any. */
   readonly hostsEntries?: string;
   readonly listeningPorts: readonly number[];
@@ -114,6 +116,7 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
     commands: all("command"),
     paths: all("path"),
     nameservers: all("nameserver"),
+    authorizedKeys: all("authorizedKey"),
     hostsEntries: all("hostsEntries")[0],
     listeningPorts: all("port").map(Number),
     interfaces: all("address").map((line) => {

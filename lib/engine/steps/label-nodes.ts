@@ -2,6 +2,7 @@ import { messageOf } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
 import { withNodeSettings } from "../cluster/node-settings";
 import type { NodeObject } from "../cluster/objects";
+import { isPresent, type PlannedNode, type Situation } from "../situation";
 import { clusterStep } from "../step";
 import { installKubeProxy } from "./install-kube-proxy";
 import { joinMasters, joinMinions } from "./join";
@@ -9,14 +10,18 @@ import { registerAgain } from "./register-again";
 
 const SECONDS = 120;
 
+const present = (situation: Situation): PlannedNode[] =>
+  situation.nodes.filter(({ name }) => isPresent(situation, name));
+
 /** Through the API, since a kubelet may not give itself a role label. */
 export const labelNodes = clusterStep({
   name: "label-nodes",
   title: "Set labels and taints",
   after: [installKubeProxy, joinMasters, joinMinions, registerAgain],
   needsApi: true,
-  plan({ nodes, cluster }) {
-    const due = nodes.filter((node) => {
+  plan(situation) {
+    const { cluster } = situation;
+    const due = present(situation).filter((node) => {
       const object = cluster?.nodes.get(node.name);
       return node.isNew || !object || withNodeSettings(object, node);
     });
@@ -28,10 +33,10 @@ export const labelNodes = clusterStep({
       const objects = new Map(
         (await kubectl.list<NodeObject>("nodes")).map((object) => [object.metadata.name, object]),
       );
-      const absent = situation.nodes
+      const absent = present(situation)
         .filter((node) => !objects.has(node.name))
         .map((node) => `${node.name} has not registered`);
-      const changed = situation.nodes.flatMap((node) => {
+      const changed = present(situation).flatMap((node) => {
         const object = objects.get(node.name);
         return (object && withNodeSettings(object, node)) ?? [];
       });

@@ -7,12 +7,13 @@ import { isVerified } from "../cluster/record";
 import { clusterStep } from "../step";
 import { installDns } from "./install-dns";
 import { labelNodes } from "./label-nodes";
+import { restartServices } from "./restart-services";
 import { awaitNodes } from "./await-nodes";
 
 export const validateControlPlane = clusterStep({
   name: "validate-control-plane",
   title: "Validate the control plane",
-  after: [labelNodes, awaitNodes, installDns],
+  after: [labelNodes, awaitNodes, installDns, restartServices],
   needsApi: true,
   plan: ({ spec, cluster }, earlier) =>
     earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,

@@ -9,6 +9,7 @@ const READY = "kubeup-connected";
 /** ssh's own timeouts end with the handshake, and a sick machine may hang after it. */
 const LOGIN_SECONDS = 60;
 const DENIED_PAUSE_MS = 10_000;
+const KEY_HINT = "\nA new key works only after a deploy with an old one has added it to ssh.authorizedKeys.";
 
 /** Ends an ssh without waiting for its pipes, which a shared connection or a proxy command may still hold. */
 export function abandon(child: ChildProcessWithoutNullStreams): void {
@@ -55,7 +56,7 @@ export class Connection {
         const address = `${node.ssh.host}${node.ssh.port ? `:${node.ssh.port}` : ""}`;
         throw new KubeupError(
           "unreachable",
-          `${node.name}: no SSH login at ${address}${within}: ${lastLines(result, 2)}`,
+          `${node.name}: no SSH login at ${address}${within}: ${lastLines(result, 2)}${isHopeless && seconds > 0 ? KEY_HINT : ""}`,
         );
       }
       // Servers ban whoever is denied too often.

@@ -60,6 +60,12 @@ export class Fleet {
     return this.session(node, command, use);
   }
 
+  /** Logs in afresh, once, beside the connection that may be open. Throws why it cannot. */
+  async tryLogin(node: Node): Promise<void> {
+    const once = { knownSeconds: 0, newSeconds: 0 };
+    await (await Connection.open(node, this.routeTo(node), once, this.handshakes)).close();
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.lines.keys()].map((name) => this.drop(name)));
     rmSync(this.directory, { recursive: true, force: true });
@@ -81,7 +87,8 @@ export class Fleet {
     return line;
   }
 
-  private async drop(name: string): Promise<void> {
+  /** Ends a connection, or forgets that it failed. The next use makes another. */
+  async drop(name: string): Promise<void> {
     const line = this.lines.get(name);
     this.lines.delete(name);
     await (await line?.connection.catch(() => undefined))?.close();

@@ -92,3 +92,14 @@ record_control_plane() {
   [[ -f /etc/kubeup/etcd-endpoints ]] || manifests+=(/etc/kubernetes/manifests/etcd.yaml)
   sha256sum /etc/kubeup/kubeadm.yaml "${manifests[@]}" | write_file /var/lib/kubeup/control-plane
 }
+
+# Prints where the keys of the user who logged in are.
+keys_file() {
+  realpath --canonicalize-missing "$(getent passwd "${SUDO_USER:-root}" | cut -d: -f6)/.ssh/authorized_keys"
+}
+
+# Usage: running_containers FILTER, as ctr takes it. Prints their ids.
+running_containers() {
+  comm -12 <(ctr -n k8s.io containers list --quiet "$1" | sort) \
+    <(ctr -n k8s.io tasks list | awk '$3 == "RUNNING" { print $1 }' | sort)
+}

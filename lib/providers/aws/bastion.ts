@@ -39,6 +39,7 @@ export function addBastion(
   const jumpHost = {
     id: machines.attribute(name, "id"),
     host: machines.attribute(name, "publicHost"),
+    managed: true,
     user: SSH_USER,
     identityFile: ssh?.identityFile,
   };

@@ -7,7 +7,7 @@ import { OutOfDateMachines } from "../../terraform/out-of-date";
 import { isToken } from "../../terraform/text";
 import type { CloudFacts } from "../cloud/facts";
 import { sendsPodAddresses } from "../cloud/ports";
-import { authorizedKeys, SSH_USER } from "../cloud/ssh-keys";
+import { firstKeys, SSH_USER } from "../cloud/ssh-keys";
 import { ensureDefaultProvider } from "../cloud/terraform-provider";
 import { ZoneSpread } from "../cloud/zones";
 import type { ClusterRequest, Infrastructure, JumpHost, Machine, PoolRequest } from "../provider";
@@ -29,6 +29,7 @@ const MTU = 9001;
 export class AwsInfrastructure extends Construct implements Infrastructure {
   readonly apiEndpoint: string;
   readonly cloud: CloudFacts;
+  readonly defaultKey?: string;
   readonly network: AwsNetwork;
   readonly securityGroups: AwsSecurityGroups;
   readonly masterIdentity: AwsIdentity;
@@ -67,7 +68,9 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
 
     this.outOfDate = new OutOfDateMachines(this, cluster.name);
     this.images = new Images(this, context);
-    this.keys = authorizedKeys(this, "aws", cluster, ssh);
+    const { keys, defaultKey } = firstKeys(this, cluster, ssh);
+    this.keys = keys;
+    this.defaultKey = defaultKey;
     this.prerequisites = [...network.routes, ...groups.rules];
     if (groups.bastion) {
       const { machines, jumpHost } = addBastion(this, context, {

@@ -1,6 +1,5 @@
 import { TerraformStack } from "cdktf";
 import type { Construct } from "constructs";
-import { SSH_PUBLIC_KEY } from "../../spec/ssh";
 import { shown } from "../../support/words";
 import { isToken } from "../../terraform/text";
 import type { ClusterRequest } from "../provider";
@@ -18,17 +17,6 @@ function accessProblems(cloud: string, { sshCidrs, apiCidrs }: ClusterRequest, s
   return [
     `no address may reach SSH, so no node could be set up. Add one to sshCidrs, or set ${cloud}.ssh.proxyCommand.`,
   ];
-}
-
-function publicKeyProblems(prop: string, keys: readonly string[] | undefined): string[] {
-  if (keys === undefined || isToken(keys)) return [];
-  if (!Array.isArray(keys) || keys.length === 0) return [`${prop} is not a list of keys. Give one, or leave it out.`];
-  // The value is left out, in case it is a private key.
-  return keys.flatMap((key: string, index) =>
-    isToken(key) || (SSH_PUBLIC_KEY.test(key) && /^(ssh|ecdsa|sk)-/.test(key))
-      ? []
-      : [`${prop}[${index}] is not a public key. Give the text of a .pub file, like "ssh-ed25519 AAAA…".`],
-  );
 }
 
 function configurationProblems(scope: Construct, cloud: string, type: string, options: CloudOptions): string[] {
@@ -62,7 +50,6 @@ export function cloudProblems(
   return [
     ...accessProblems(cloud, cluster, options.ssh ?? {}),
     ...(isToken(cluster.podNetwork) ? ["podNetwork decides the firewall's rules, so it cannot be a token."] : []),
-    ...publicKeyProblems(`${cloud}.ssh.publicKeys`, options.ssh?.publicKeys),
     ...machineOptionProblems(cloud, options),
     ...configurationProblems(scope, cloud, terraformType, options),
   ];

@@ -2,16 +2,11 @@ import type { TerraformProvider } from "cdktf";
 
 export type Architecture = "amd64" | "arm64";
 
-/** How to log in to the machines, as the user `kubeup`. */
+/** How to log in to the machines, as the user `kubeup`. Who may is up to the cluster's `ssh.authorizedKeys`. */
 export interface CloudSsh {
   /**
-   * The public keys that may log in, such as `ssh-ed25519 AAAA…`. A machine gets them when it is made.
-   * @default - the key beside `identityFile`, else `~/.ssh/id_ed25519.pub`, `id_ecdsa.pub` or `id_rsa.pub`, as
-   * Terraform finds it at the first deploy
-   */
-  readonly publicKeys?: string[];
-  /**
-   * The private key's path, from the project's folder or from `~/`.
+   * The private key's path, from the project's folder or from `~/`. If the cluster lists no keys, the machines
+   * admit the one beside it, else `~/.ssh/id_ed25519.pub`, `id_ecdsa.pub` or `id_rsa.pub`.
    * @default - the SSH agent and config
    */
   readonly identityFile?: string;
@@ -58,7 +53,7 @@ export interface CloudOptions extends CloudMachineOptions {
    * @default false
    */
   readonly privateNodes?: boolean;
-  /** @default - your own public key, the SSH agent and the SSH config */
+  /** @default - the SSH agent and the SSH config */
   readonly ssh?: CloudSsh;
   /**
    * The provider configuration to use, such as an aliased one.

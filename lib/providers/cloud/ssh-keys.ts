@@ -1,5 +1,6 @@
 import type { Construct } from "constructs";
 import { logicalId } from "../../spec/addresses";
+import { bareKey, KEY_MARK } from "../../spec/authorized-keys";
 import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import { isToken, literal } from "../../terraform/text";
 import type { ClusterRequest } from "../provider";
@@ -11,7 +12,7 @@ export const SSH_USER = "kubeup";
 const USUAL_KEYS = ["~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa"];
 
 /** Kept in the state, so that a teammate's deploy gives new machines the same key and needs no such file. */
-function keyOfFirstDeploy(scope: Construct, cloud: string, cluster: ClusterRequest, identityFile?: string): string {
+function keyOfFirstDeploy(scope: Construct, cluster: ClusterRequest, identityFile?: string): string {
   const paths = (identityFile === undefined ? USUAL_KEYS : [identityFile]).map((path) => `${path}.pub`);
   const candidates = addLocal(scope, cluster.name, "ssh_key_files", () => literal(paths));
   // Terraform runs in <project>/cdktf.out/stacks/<stack>.
@@ -25,21 +26,36 @@ function keyOfFirstDeploy(scope: Construct, cloud: string, cluster: ClusterReque
   kept.addOverride("lifecycle.postcondition", [
     {
       condition: '${self.input != ""}',
-      error_message: literal(`There is no SSH public key at ${paths.join(" or ")}. Set ${cloud}.ssh.publicKeys.`),
+      error_message: literal(
+        `There is no SSH public key at ${paths.join(" or ")}. Set the Cluster's ssh.authorizedKeys.`,
+      ),
     },
   ]);
-  return `[${kept.address}.input]`;
+  return `${kept.address}.input`;
 }
 
-/** The keys that may log in, as a JSON list that may be a token. Call it once for a cluster. */
-export function authorizedKeys(scope: Construct, cloud: string, cluster: ClusterRequest, ssh: CloudSsh = {}): string {
-  const { publicKeys, identityFile } = ssh;
-  if (publicKeys && !isToken(publicKeys) && !publicKeys.some(isToken)) {
-    // A key's comment could be any text.
-    return JSON.stringify(publicKeys.map((key) => key.trim().split(" ", 2).join(" ")));
+export interface FirstKeys {
+  /** As a JSON list that may be a token. Each is marked, so that the engine removes it once it is no longer listed. */
+  readonly keys: string;
+  /** Token. Set if the cluster lists no keys. */
+  readonly defaultKey?: string;
+}
+
+/** The keys that a machine is made with. Call it once for a cluster. */
+export function firstKeys(scope: Construct, cluster: ClusterRequest, ssh: CloudSsh = {}): FirstKeys {
+  const bare = (key: string): string => `regex("[^[:space:]]+ [^[:space:]]+", ${key})`;
+  const marked = (list: string): string =>
+    stringToken(scope, `jsonencode([for key in ${list} : join(" ", [${bare("key")}, "${KEY_MARK}"])])`);
+  const listed = cluster.authorizedKeys;
+  if (listed === undefined) {
+    const key = keyOfFirstDeploy(scope, cluster, ssh.identityFile);
+    return { keys: marked(`[${key}]`), defaultKey: stringToken(scope, bare(key)) };
   }
-  const keys = publicKeys
-    ? addLocal(scope, cluster.name, "ssh_keys", () => (isToken(publicKeys) ? publicKeys : literal(publicKeys)))
-    : keyOfFirstDeploy(scope, cloud, cluster, identityFile);
-  return stringToken(scope, `jsonencode([for key in ${keys} : regex("[^[:space:]]+ [^[:space:]]+", key)])`);
+  if (isToken(listed) || [listed].flat().some(isToken)) {
+    return {
+      keys: marked(addLocal(scope, cluster.name, "ssh_keys", () => (isToken(listed) ? listed : literal(listed)))),
+    };
+  }
+  // What is no list of keys is reported at synth, with the other mistakes.
+  return { keys: JSON.stringify([listed].flat().map((key) => `${bareKey(String(key))} ${KEY_MARK}`)) };
 }

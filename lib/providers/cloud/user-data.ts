@@ -17,7 +17,7 @@ export interface UserDataRequest {
   readonly cluster: string;
   /** Names the Terraform values that it may need, such as `pool_web`. */
   readonly piece: string;
-  /** From `authorizedKeys`. */
+  /** From `firstKeys`. */
   readonly keys: string;
   /** The user's documents. Where two set the same value, the earlier wins. */
   readonly cloudInit?: readonly (string | undefined)[];

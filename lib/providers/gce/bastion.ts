@@ -31,6 +31,7 @@ export function addBastion(
   const jumpHost = {
     id: machines.attribute(key, "id"),
     host: machines.attribute(key, "publicHost"),
+    managed: true,
     user: SSH_USER,
     identityFile: ssh?.identityFile,
   };

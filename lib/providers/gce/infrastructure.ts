@@ -7,7 +7,7 @@ import { OutOfDateMachines } from "../../terraform/out-of-date";
 import { isToken } from "../../terraform/text";
 import type { CloudFacts } from "../cloud/facts";
 import { sendsPodAddresses } from "../cloud/ports";
-import { authorizedKeys, SSH_USER } from "../cloud/ssh-keys";
+import { firstKeys, SSH_USER } from "../cloud/ssh-keys";
 import { ensureDefaultProvider } from "../cloud/terraform-provider";
 import { ZoneSpread } from "../cloud/zones";
 import type { ClusterRequest, Infrastructure, JumpHost, Machine, PoolRequest } from "../provider";
@@ -26,6 +26,7 @@ import { machineSettingsOf, proxyCommandOf, type Settings } from "./settings";
 export class GceInfrastructure extends Construct implements Infrastructure {
   readonly apiEndpoint: string;
   readonly cloud: CloudFacts;
+  readonly defaultKey?: string;
   readonly network: GceNetwork;
   readonly firewall: GceFirewall;
   readonly identities: GceIdentities;
@@ -59,7 +60,9 @@ export class GceInfrastructure extends Construct implements Infrastructure {
     const names = { networkName, subnetworkName, nodeTag: tags.nodes, instancePrefix: `${cluster.name}-` };
     this.cloud = { gce: { project, networkProject: vpc?.project, region, zones, ...names }, mtu };
 
-    this.keys = authorizedKeys(this, "gce", cluster, settings.ssh);
+    const { keys, defaultKey } = firstKeys(this, cluster, settings.ssh);
+    this.keys = keys;
+    this.defaultKey = defaultKey;
     this.outOfDate = new OutOfDateMachines(this, cluster.name);
     this.prerequisites = [...Object.values(rules), ...(nat ? [nat] : [])];
     if (settings.hasBastion) {

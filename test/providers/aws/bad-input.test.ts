@@ -39,7 +39,6 @@ test.each([
   [{ image: "ubuntu" }, 'aws.image "ubuntu" is not valid.'],
   [{ tags: { Name: "x" } }, 'the tag "Name" is set by AWS or by the cluster.'],
   [{ tags: { note: "x".repeat(257) } }, 'the tag "note" is not valid.'],
-  [{ ssh: { publicKeys: ["~/.ssh/id_rsa.pub"] } }, "aws.ssh.publicKeys[0] is not a public key."],
   [{ cloudInit: "packages: [jq]" }, 'aws.cloudInit must start with the line "#cloud-config", or with "#!".'],
   [{ cloudInit: "#cloud-config\npackages: [jq" }, "aws.cloudInit is not valid YAML"],
   [{ cloudInit: "#cloud-config\n" }, "aws.cloudInit holds no settings."],
@@ -66,12 +65,6 @@ test.each([
   [{ cpus: 500 }, "has 500 cpus and 4096 MiB. Name a type in aws.machineType."],
   [{ name: "Web Pool" }, 'name "Web Pool" is not valid'],
 ])("a pool refuses %j", (web, message) => expectOne(onAws({}, { minions: { web: web as never } }), "web", message));
-
-test("a private key given by mistake is not shown", () => {
-  const problems = problemsOf(onAws({ ssh: { publicKeys: ["-----BEGIN OPENSSH PRIVATE KEY-----\nsecret"] } }));
-  expect(problems).toEqual([expect.stringContaining("is not a public key")]);
-  expect(problems[0]).not.toContain("secret");
-});
 
 test("a few KB of cloud-init fit, and too much is refused with the size", () => {
   const withScript = (bytes) => onAws({}, { master: { aws: { cloudInit: `#!/bin/sh\n#${"x".repeat(bytes)}` } } });

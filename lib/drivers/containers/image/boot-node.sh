@@ -16,7 +16,7 @@ done
 if [[ ! -s /etc/machine-id ]]; then tr -d - </proc/sys/kernel/random/uuid >/etc/machine-id; fi
 if [[ ! -f /etc/ssh/ssh_host_ed25519_key ]]; then ssh-keygen -q -t ed25519 -N '' -f /etc/ssh/ssh_host_ed25519_key; fi
 install -d -m 700 /root/.ssh
-echo "$AUTHORIZED_KEY" >/root/.ssh/authorized_keys
+if [[ ! -s /root/.ssh/authorized_keys ]]; then echo "$AUTHORIZED_KEY" >/root/.ssh/authorized_keys; fi
 
 # Docker's resolver listens on the container's loopback, where pods cannot reach it.
 if grep -q '^nameserver 127\.0\.0\.11' /etc/resolv.conf; then

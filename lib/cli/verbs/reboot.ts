@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import { chooseNodes } from "../../engine/choose-nodes";
+import { rebootNodes } from "../../engine/operations/reboot";
+import { counted } from "../../support/words";
+import { printResult } from "../output/output";
+import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
+import { nodesOption, type NodesOption } from "./nodes-option";
+
+export function addReboot(program: Command): void {
+  clusterVerb(program, "reboot", "drain, reboot and uncordon the nodes in turn; run it again to resume")
+    .addOption(nodesOption())
+    .option("--skip-drain", "leave the pods where they are, to stop with their node")
+    .action(async (options: VerbOptions & NodesOption & { skipDrain?: boolean }) => {
+      const nodes = await onCluster(options, { verb: "reboot" }, (session) =>
+        rebootNodes(session, chooseNodes(session, options.nodes), !options.skipDrain),
+      );
+      printResult(options, { rebooted: nodes.map((node) => node.name) }, `Rebooted ${counted(nodes.length, "node")}.`);
+    });
+}

@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import { chooseNodes } from "../../engine/choose-nodes";
+import { partialResetProblem, resetAll, resetSome } from "../../engine/operations/reset";
+import type { Spec } from "../../spec/schema";
+import { KubeupError } from "../../support/errors";
+import { counted, listed } from "../../support/words";
+import { confirm, type ConfirmOptions } from "../confirm";
+import { printResult } from "../output/output";
+import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
+import { nodesOption, type NodesOption } from "./nodes-option";
+
+function eraseQuestion({ name, machines, usesCloud }: Spec): string {
+  const left = usesCloud ? " Its load balancers and disks stay in the cloud, where no destroy will find them." : "";
+  const where = counted(Object.keys(machines).length, "machine");
+  return `Erase the cluster ${name} from its ${where}, with its keys and all that etcd holds?${left}`;
+}
+
+export function addReset(program: Command): void {
+  clusterVerb(program, "reset", "take Kubernetes off some nodes, or erase the whole cluster; the machines stay")
+    .addOption(nodesOption())
+    .option("-y, --yes", "do not ask first")
+    .action((options: VerbOptions & NodesOption & ConfirmOptions) =>
+      onCluster(options, { verb: "reset" }, async (session) => {
+        const chosen = chooseNodes(session, options.nodes);
+        const names = chosen.map((node) => node.name);
+        // Even when --nodes names them all: whoever gives it expects the cluster to live.
+        if (options.nodes) {
+          const problem = partialResetProblem(session.nodes, chosen);
+          if (problem) throw new KubeupError("refused", problem);
+          await confirm(`Drain ${listed(names)} in ${session.spec.name}, and erase Kubernetes there?`, options);
+          await resetSome(session, chosen);
+        } else {
+          await confirm(eraseQuestion(session.spec), options);
+          await resetAll(session);
+        }
+        const next = options.nodes
+          ? "To join again, run `kubeup apply`."
+          : "For a new cluster, run `kubeup apply --found`.";
+        printResult(options, { reset: names }, `Reset ${listed(names)}. ${next}`);
+      }),
+    );
+}

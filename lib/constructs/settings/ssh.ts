@@ -1,0 +1,17 @@
+import { authorizedKeyProblems } from "../../spec/authorized-keys";
+import { isToken } from "../../terraform/text";
+import type { Subject } from "./subject";
+
+export interface SshOptions {
+  /**
+   * The public keys that may log in to the machines and the bastion, such as `ssh-ed25519 AAAA… alice`. A deploy
+   * changes them in place, and removes none unless it can log in without. Keys that others put there stay.
+   * @default - on a cloud, your own key as the first deploy finds it; elsewhere, none beyond those that are there
+   */
+  readonly authorizedKeys?: string[];
+}
+
+export const ssh: Subject<SshOptions, "ssh"> = {
+  problems: ({ authorizedKeys }) => authorizedKeyProblems(authorizedKeys, isToken),
+  spec: ({ authorizedKeys }) => ({ authorizedKeys }),
+};

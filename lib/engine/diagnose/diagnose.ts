@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Node } from "../../spec/nodes";
+import { KubeupError, messageOf } from "../../support/errors";
+import { writePrivateFile } from "../../support/files";
+import { clusterPath } from "../../support/paths";
+import { run } from "../../support/process";
+import { inScratchDirectory } from "../../support/scratch";
+import { CONTROL_PLANE } from "../cluster/control-plane";
+import { json } from "../config/managed-file";
+import { UNITS } from "../layout";
+import type { Session } from "../session";
+import { scrubber, specOutline } from "./scrub";
+
+const VALUES = {
+  MOST_LINES: 3000,
+  UNITS: Object.values(UNITS),
+  PODS: ["etcd", ...CONTROL_PLANE, "kube-proxy", "coredns"],
+  KINDS: ["nodes", "pods", "services", "endpointslices", "daemonsets", "deployments", "statefulsets", "jobs"].concat([
+    "poddisruptionbudgets",
+    "persistentvolumes",
+    "persistentvolumeclaims",
+  ]),
+};
+
+export interface Diagnosis {
+  readonly path: string;
+  /** Why each part that is not in the archive is not. */
+  readonly missing: readonly string[];
+}
+
+/** A node names the files, so no name may lead out of its folder. */
+export function parseSections(output: string, boundary: string): [name: string, text: string][] {
+  return output
+    .split(`\n${boundary} `)
+    .slice(1)
+    .flatMap((section): [string, string][] => {
+      const [, name, text = ""] = /^((?:\w[\w.-]*\/)?\w[\w.-]*)\n([\s\S]*)$/.exec(section) ?? [];
+      return name ? [[name, text]] : [];
+    });
+}
+
+/** Private from its first byte, and never in place of another file. */
+function reserve(path: string): void {
+  if (existsSync(path)) throw new KubeupError("input", `${path} exists. Name another file.`);
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, "", { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    throw new KubeupError("input", `Cannot write ${path}: ${messageOf(error)}`);
+  }
+}
+
+async function gather(session: Session, nodes: readonly Node[], folder: string): Promise<string[]> {
+  const scrub = scrubber(session.spec);
+  const save = (name: string, text: string): void => writePrivateFile(join(folder, name), scrub(text));
+  /** Returns why it failed. */
+  const collect = async (node: Node, into: string): Promise<string[]> => {
+    const values = { ...VALUES, BOUNDARY: randomUUID(), OF_CLUSTER: into === "cluster" };
+    try {
+      const output = await session
+        .shell(node, "diagnose")
+        .run("diagnose/collect", values, { answers: true, seconds: 600 });
+      for (const [name, text] of parseSections(output, values.BOUNDARY)) save(join(into, name), text);
+      return [];
+    } catch (error) {
+      if (!(error instanceof KubeupError)) throw error;
+      return [scrub(`${into} is missing. ${error.message}`)];
+    }
+  };
+  const fromAnyMaster = async ([master, ...others]: readonly Node[], failures: string[] = []): Promise<string[]> => {
+    const failure = master && (await collect(master, "cluster"));
+    if (!failure) return failures;
+    return failure.length === 0 ? [] : fromAnyMaster(others, [...failures, ...failure]);
+  };
+
+  const missing = await Promise.all([
+    session.inParallel(nodes, (node) => collect(node, `nodes/${node.name}`)),
+    fromAnyMaster(session.masters),
+  ]).then((failures) => failures.flat(2));
+  save("spec.json", json(specOutline(session.spec)));
+  if (missing.length > 0) save("missing.txt", `${missing.join("\n")}\n`);
+  return missing;
+}
+
+/** Takes no lock and needs no API, so it works beside a run that hangs, and on whatever is left of a cluster. */
+export async function diagnose(session: Session, nodes: readonly Node[], file?: string): Promise<Diagnosis> {
+  const cluster = session.spec.name;
+  const name = `${cluster}-${new Date().toISOString().replace(/:|\.\d+/g, "")}`;
+  const path = resolve(file ?? clusterPath(cluster, "diagnoses", `${name}.tar.gz`));
+  reserve(path);
+  try {
+    return await inScratchDirectory(async (directory) => {
+      const missing = await session.timed("diagnose", "Collect from the nodes and the cluster", () =>
+        gather(session, nodes, join(directory, name)),
+      );
+      await run("tar", ["-czf", path, "-C", directory, name]);
+      return { path, missing };
+    });
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,76 @@
+import { KubeupError } from "../support/errors";
+import { listed } from "../support/words";
+import type { Situation } from "./situation";
+import type { Step, Task } from "./step";
+import { awaitApi } from "./steps/await-api";
+import { awaitNodes } from "./steps/await-nodes";
+import { labelNodes } from "./steps/label-nodes";
+import { hasOldControlPlane } from "./upgrade/progress";
+
+/** The part of a plan that the user asks for. */
+export interface Scope {
+  /** @default - all, and the cluster as a whole */
+  readonly nodes?: readonly string[];
+  /** @default - all */
+  readonly step?: Step;
+}
+
+interface Narrowed {
+  readonly situation: Situation;
+  readonly tasks: readonly Task[];
+}
+
+/** Steps of these names change nothing, so they run with a step that waits for them. */
+const CHECK = /^(await|validate|verify)-/;
+
+function refuseToSplit({ state, spec, masters }: Situation): void {
+  if (state === "blank")
+    throw new KubeupError("refused", "A cluster is founded on all its nodes together. Leave out --nodes.");
+  if (masters.some((master) => hasOldControlPlane(master, spec)))
+    throw new KubeupError("refused", "The control plane has yet to be upgraded, which goes first. Leave out --nodes.");
+}
+
+function onNodes({ situation, tasks }: Narrowed, chosen: ReadonlySet<string>): Narrowed {
+  const others = situation.nodes.flatMap(({ name }) => (chosen.has(name) ? [] : [name]));
+  // What waits for the nodes passes over the absent.
+  const narrowed = { ...situation, absent: [...situation.absent, ...others] };
+  const own = tasks.filter(({ step, node }) => (node === undefined ? step === awaitApi.name : chosen.has(node)));
+  if (situation.state !== "running") return { situation: narrowed, tasks: own };
+  const changes = [...own, ...labelNodes.plan(narrowed, own)];
+  return { situation: narrowed, tasks: changes.length > 0 ? [...changes, ...awaitNodes.plan(narrowed, changes)] : [] };
+}
+
+function awaitedBy(step: Step, found = new Set<string>()): Set<string> {
+  for (const earlier of step.after ?? []) if (!found.has(earlier.name)) awaitedBy(earlier, found.add(earlier.name));
+  return found;
+}
+
+/** A step alone is as safe as in a whole run, since it is refused unless all that would come before it is done. */
+function ofStep({ situation, tasks }: Narrowed, step: Step, chosen?: ReadonlySet<string>): Narrowed {
+  if (step.needsApi && situation.state === "down")
+    throw new KubeupError("refused", `${step.name} needs the API, which is down. Run \`kubeup apply\`.`);
+  const isChosen = ({ node }: Task): boolean => node === undefined || (chosen?.has(node) ?? true);
+  const own = tasks.filter((task) => task.step === step.name && isChosen(task));
+  if (!own[0]) return { situation, tasks: [] };
+  const awaited = awaitedBy(step);
+  const places = new Set(own.map((task) => task.node));
+  const before = tasks
+    .slice(
+      0,
+      tasks.findIndex((task) => task.step === step.name),
+    )
+    .filter((task) => awaited.has(task.step) || places.has(task.node));
+  const owed = [...new Set(before.map((task) => task.step).filter((name) => !CHECK.test(name)))];
+  if (owed.length === 0) return { situation, tasks: [...before.filter(isChosen), ...own] };
+  throw new KubeupError(
+    "refused",
+    `${step.name} comes after work that is not done: ${listed(owed)}. Run that first, or \`kubeup apply\`.`,
+  );
+}
+
+export function narrow(whole: Narrowed, { nodes, step }: Scope): Narrowed {
+  const chosen = nodes && new Set(nodes);
+  if (chosen) refuseToSplit(whole.situation);
+  if (step) return ofStep(whole, step, chosen);
+  return chosen ? onNodes(whole, chosen) : whole;
+}

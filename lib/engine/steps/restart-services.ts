@@ -1,0 +1,24 @@
+import { isVital } from "../../spec/nodes";
+import { awaitHealthy, CONTROL_PLANE } from "../cluster/control-plane";
+import { assertSparable } from "../cluster/outage";
+import { UNITS } from "../layout";
+import { nodeStep } from "../step";
+
+const SERVICES = [UNITS.balancer, UNITS.containerd, UNITS.kubelet];
+
+export const restartServices = nodeStep({
+  name: "restart-services",
+  title: "Restart the services",
+  afterAll: true,
+  needsApi: true,
+  plan(node, { restartsServices }) {
+    if (!restartsServices || node.isNew) return undefined;
+    const pods = [...(node.holdsEtcd ? ["etcd"] : []), ...(node.isMaster ? CONTROL_PLANE : [])];
+    return { reason: "as asked", inTurn: isVital(node), restarts: [...pods, ...SERVICES], pods };
+  },
+  async run({ pods }, { session, node, shell }) {
+    await assertSparable(session, node);
+    await shell.run("steps/restart-services", { NODE: node.name, PODS: pods, UNITS: SERVICES });
+    if (isVital(node)) await awaitHealthy(shell);
+  },
+});
