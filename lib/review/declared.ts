@@ -13,7 +13,10 @@ export interface DeclaredCluster {
 }
 
 export function declaredClusters(directory: string): DeclaredCluster[] {
-  const document = readStackDocument(directory) ?? {};
+  return clustersIn(readStackDocument(directory) ?? {}, directory);
+}
+
+export function clustersIn(document: StackDocument, directory: string): DeclaredCluster[] {
   return Object.entries(document.resource?.terraform_data ?? {}).flatMap(([id, { input }]) => {
     const name = clusterOf(id, "spec");
     const outline = name && (document.locals?.[logicalId(name, "outline")] as Outline | undefined);

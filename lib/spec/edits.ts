@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { terraformProgram } from "../support/terraform";
 import { shown } from "../support/words";
 import { caSettings } from "./certificates";
+import { logicalId } from "./addresses";
 import { clusterDomain } from "./dns";
 import { LOST_MACHINES_ADVICE } from "./lost";
 import { etcdNames, hasExternalEtcd, masterNames, type Member, membersOf, type Outline } from "./outline";
@@ -37,6 +39,14 @@ export function changedSettings(deployed: Settings, wanted: Settings): string[] 
         `${prop} cannot change from ${shown(deployed[prop])} to ${shown(wanted[prop])} on a deployed cluster. ` +
         "Put it back. For the new value, deploy another cluster and move the workloads, or destroy this one first.",
     );
+}
+
+export function goneClusterProblem(name: string): string {
+  return (
+    `cluster "${name}" is deployed and is no longer in the code. Removing or renaming it would leave its machines ` +
+    "behind. Put it back and destroy it first: `cdktf destroy` for the whole stack, or for this cluster alone, in the " +
+    `stack's folder, \`${terraformProgram()} destroy -target=terraform_data.${logicalId(name, "uid")}\`.`
+  );
 }
 
 export function etcdPlaceProblems(wasExternal: boolean, wanted: Outline): string[] {

@@ -103,7 +103,7 @@ const file = z.strictObject({
   reader: optional(z.strictObject({ daemonSet: nodeName, namespace: name })),
 });
 
-const specSchema = z.strictObject({
+export const specSchema = z.strictObject({
   format: z.literal(SPEC_FORMAT),
   name,
   uid: identifier,

@@ -13,3 +13,13 @@ export function mapJson(value: unknown, change: (value: unknown, key: string) =>
   const members = Object.entries(value).map(([name, item]) => [name, mapJson(item, change, name)] as const);
   return change(Object.fromEntries(members.filter(([, item]) => item !== undefined)), key);
 }
+
+export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce((parent, key) => (parent as Record<PropertyKey, unknown> | undefined)?.[key], value);
+}
+
+/** Does nothing if the path's parent is not there. */
+export function setAt(value: unknown, path: readonly PropertyKey[], member: unknown): void {
+  const parent = valueAt(value, path.slice(0, -1));
+  if (typeof parent === "object" && parent !== null) Reflect.set(parent, path.at(-1) ?? "", member);
+}

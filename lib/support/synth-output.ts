@@ -11,6 +11,7 @@ export type Blocks = Readonly<Record<string, Readonly<Record<string, Readonly<Re
 export interface StackDocument {
   readonly locals?: Readonly<Record<string, unknown>>;
   readonly terraform?: { readonly required_providers?: object };
+  readonly variable?: Readonly<Record<string, { readonly default?: unknown; readonly sensitive?: boolean }>>;
   readonly resource?: Blocks;
   readonly data?: Blocks;
 }

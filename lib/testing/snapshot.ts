@@ -22,10 +22,12 @@ export interface SnapshotOptions {
   readonly terraform?: boolean;
 }
 
+const OWN_OUTPUTS = ["api_endpoint", "kubeconfig", "nodes", "out_of_date"];
+
 /** Variables, outputs, modules, providers and the backend, without those that every cluster brings. */
 function otherBlocks(document: StackDocument, clusters: readonly string[]): object {
   const { output = {}, provider = {}, ...rest } = document as Record<string, Record<string, unknown> | undefined>;
-  const own = clusters.flatMap((name) => ["api_endpoint", "kubeconfig", "nodes"].map((piece) => `${name}_${piece}`));
+  const own = clusters.flatMap((name) => OWN_OUTPUTS.map((piece) => `${name}_${piece}`));
   const isOurs = (value: unknown): boolean => isRecord(value) && value.alias === "kubeup";
   const blocks = {
     ...rest,

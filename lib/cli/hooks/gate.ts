@@ -1,20 +1,10 @@
-import { logicalId } from "../../spec/addresses";
-import { changedSettings, machineSettings, unsafeEdits } from "../../spec/edits";
 import { lostMachines } from "../../spec/lost";
+import { changedSettings, goneClusterProblem, machineSettings, unsafeEdits } from "../../spec/edits";
 import type { Outline } from "../../spec/outline";
 import { outlineProblems } from "../../spec/rules";
 import { bulleted, KubeupError } from "../../support/errors";
-import { terraformProgram } from "../../support/terraform";
 import { pullState, type State } from "../state";
 import { type TerraformRun, terraformRun } from "./terraform-run";
-
-function goneCluster(name: string): string {
-  return (
-    `cluster "${name}" is deployed and is no longer in the code. Removing or renaming it would leave its machines ` +
-    "behind. Put it back and destroy it first: `cdktf destroy` for the whole stack, or for this cluster alone, in the " +
-    `stack's folder, \`${terraformProgram()} destroy -target=terraform_data.${logicalId(name, "uid")}\`.`
-  );
-}
 
 const PROTECTED =
   "deletionProtection is on, so nothing was destroyed. To destroy the cluster, set `deletionProtection: false` on its " +
@@ -41,7 +31,7 @@ export async function gate(outlines: readonly Outline[]): Promise<Record<string,
   const [state, run] = await Promise.all([pullState(), terraformRun()]);
   const names = outlines.map(({ name }) => name);
   const problems = [
-    ...state.clusters().flatMap((name) => (names.includes(name) ? [] : [goneCluster(name)])),
+    ...state.clusters().flatMap((name) => (names.includes(name) ? [] : [goneClusterProblem(name)])),
     ...outlines.flatMap((outline) =>
       clusterProblems(outline, state, run).map((problem) => `cluster "${outline.name}": ${problem}`),
     ),

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { SecretSpec } from "../../spec/schema";
+import { sha256 } from "../../support/digest";
 import { KubeupError } from "../../support/errors";
 import { resolveUserPath } from "../../support/paths";
 
@@ -10,8 +11,21 @@ export function secretOrigin(secret: SecretSpec): string {
     : `the environment variable ${secret.environment}`;
 }
 
+let isStandingIn = false;
+
+/** While `work` runs no secret is read. Each stands in as a URL, which suits a proxy's too, made from its reference. */
+export function withStandInSecrets<T>(work: () => T): T {
+  isStandingIn = true;
+  try {
+    return work();
+  } finally {
+    isStandingIn = false;
+  }
+}
+
 /** An empty secret counts as missing, since that is what a CI system passes for one that it does not have. */
 export function readSecret(secret: SecretSpec): Buffer {
+  if (isStandingIn) return Buffer.from(`http://${sha256(JSON.stringify(secret)).slice(0, 16)}.invalid`);
   const missing = (reason: string): KubeupError =>
     new KubeupError("input", `${secretOrigin(secret)} ${reason}. Put the secret there, on this computer.`);
   let value: Buffer;

@@ -1,12 +1,15 @@
 // `kubeup diff` and the planner's tests both plan from this. Whatever a step leaves for the probe to find belongs here.
+import { KEY_MARK } from "../../spec/authorized-keys";
 import { PROGRAMS } from "../../spec/bundle";
 import type { Spec } from "../../spec/schema";
+import { longestSeconds } from "../certificates/renew";
 import { withNodeSettings } from "../cluster/node-settings";
 import type { NodeObject } from "../cluster/objects";
 import { specDigest } from "../cluster/record";
 import { fingerprint } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
 import type { UserFile } from "../files/user-files";
+import { keyChanges } from "../keys/changes";
 import { SIGNS, UNITS } from "../layout";
 import { planTasks } from "../plan";
 import type { ClusterFacts } from "../probe/cluster";
@@ -33,11 +36,13 @@ function convergedFacts(node: PlannedNode, situation: Situation): NodeFacts {
     membership: situation.membership,
     commands: ["ip", "containerd", ...Object.keys(PACKAGES_BY_COMMAND)],
     paths: [SIGNS.kubeletCredentials, SIGNS.pki, ...(node.holdsEtcd ? [SIGNS.etcdData] : [])],
+    authorizedKeys: keyChanges(spec, node.facts).added.map((key) => `${key} ${KEY_MARK}`),
     hostsEntries: hostsEntriesDigest(situation),
     podRouteCount: node.podCidr ? situation.nodes.length - 1 : 0,
     activeUnits: units,
     enabledUnits: units,
     programs: Object.fromEntries(PROGRAMS.map((name) => [name, programFor(name, node, situation).version])),
+    certificates: node.isMaster ? { leaf: { secondsLeft: longestSeconds(spec), fingerprint: "" } } : {},
     isEtcdHealthy: node.holdsEtcd,
     files: Object.fromEntries(files.map((file) => [file.path, fingerprint(file)])),
   };

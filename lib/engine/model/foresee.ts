@@ -1,0 +1,50 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Spec } from "../../spec/schema";
+import { withStandInSecrets } from "../files/secret";
+import type { UserFile } from "../files/user-files";
+import { planTasks } from "../plan";
+import type { Survey } from "../probe/survey";
+import { assess } from "../situation";
+import type { Task } from "../step";
+import { surveyFor } from "./blank";
+import { convergedSurvey } from "./converged";
+
+/** A file's description changes when its content does, and takes no asset or secret to make. */
+function standInFiles({ files = {} }: Spec): UserFile[] {
+  return Object.entries(files).map(([path, file]) => ({
+    ...file,
+    path,
+    content: Buffer.from(JSON.stringify(file.content)),
+  }));
+}
+
+/** Terraform takes the members that leave or are replaced out of the cluster before the engine runs. */
+function withOnly(staying: ReadonlySet<string>, survey: Survey): Survey {
+  const { cluster } = survey;
+  const nodes = survey.nodes.filter(({ name }) => staying.has(name));
+  return {
+    ...survey,
+    nodes,
+    cluster: cluster && {
+      ...cluster,
+      master: nodes.find((node) => node.isMaster)?.name ?? cluster.master,
+      nodes: new Map([...cluster.nodes].filter(([name]) => staying.has(name))),
+      etcdMembers: cluster.etcdMembers.filter(({ name = "" }) => staying.has(name)),
+    },
+  };
+}
+
+/**
+ * What the engine would do to take a healthy cluster from one spec to another. Work that it plans for the first spec
+ * too comes from a fact that the model lacks, and not from the change, so it is left out.
+ * @param staying the machines that Terraform keeps
+ */
+export function foreseeTasks(before: Spec, after: Spec, staying: ReadonlySet<string>): Task[] {
+  return withStandInSecrets(() => {
+    const deployed = convergedSurvey(before, standInFiles(before));
+    const plan = (spec: Spec, survey: Survey): Task[] => planTasks(assess(spec, survey, undefined, standInFiles(spec)));
+    const anyway = plan(before, deployed);
+    const tasks = plan(after, surveyFor(after, withOnly(staying, deployed)));
+    return tasks.filter((task) => !anyway.some((other) => isDeepStrictEqual(task, other)));
+  });
+}

@@ -1,0 +1,118 @@
+import { goneClusterProblem } from "../../spec/edits";
+import { valueAt } from "../../support/json";
+import { readStackDocument, type StackDocument } from "../../support/synth-output";
+import { clustersIn, type DeclaredCluster } from "../declared";
+import { stacksIn } from "../output";
+import { readableResources, readableSpec } from "../readable";
+import { clusterEffects, creationEffects } from "./cluster";
+import { withDefaults } from "./defaults";
+import { type Difference, differences } from "./differences";
+import type { Effect } from "./effect";
+import { someNames } from "./words";
+
+/** What changes in one cluster or, with no `cluster`, in the rest of its stack. */
+export interface Change {
+  readonly stack: string;
+  readonly cluster?: string;
+  readonly effects: readonly Effect[];
+  readonly settings: readonly Difference[];
+}
+
+interface Side {
+  readonly document: StackDocument;
+  readonly clusters: ReadonlyMap<string, DeclaredCluster>;
+}
+
+/** What a provider is asked for, by machine. */
+const REQUESTS = /^local\.kubeup_[^_]+_(requests|pool_)/;
+
+const FOR_NEW_MACHINES = /^(pools\.[^.]+\.(cpus|memoryMiB|diskSizeGiB)|provider\.settings)\b/;
+
+const LEFT_BEHIND: Effect = {
+  severity: "destructive",
+  text: "takes it out of the code, which destroys or abandons its machines with no drain. Run `cdktf destroy` first.",
+};
+
+function readSide(directory: string | undefined): Side {
+  const document = withDefaults((directory && readStackDocument(directory)) || {});
+  return { document, clusters: new Map(clustersIn(document, directory ?? "").map((each) => [each.spec.name, each])) };
+}
+
+function ownerOf(address: string): string | undefined {
+  return /\.kubeup_([^_]+)_/.exec(address)?.[1];
+}
+
+/** The sentences already name the machines that come, go or are replaced. */
+function isAboutMembers({ path, before, after }: Difference): boolean {
+  const [first = "", , third] = path;
+  if (first === "pools") return third === "machines";
+  if (first !== "machines" && !REQUESTS.test(first)) return false;
+  return third === "generation" || (path.length <= 2 && !(before && after));
+}
+
+/** Terraform leaves these attributes alone on a machine that exists. */
+function isIgnored({ path: [address = "", attribute = ""] }: Difference, document: StackDocument): boolean {
+  const ignored = valueAt(document.resource, [...address.split("."), "lifecycle", "ignore_changes"]);
+  return Array.isArray(ignored) && ignored.some((name) => String(name).split("[")[0] === attribute);
+}
+
+/** @param resources those that Terraform will try to change */
+function resourceEffects(resources: readonly Difference[]): Effect[] {
+  // A local of ours holds such things as a firewall's ranges. The user's own stand in the resources that use them.
+  const own = resources.filter(({ path: [address = ""] }) => !/^(data\.|local\.(?!kubeup_))/.test(address));
+  const verbOf = ({ path, before, after }: Difference): string =>
+    path.length > 1 || (before && after) || path[0]?.startsWith("local.") ? "changes" : before ? "destroys" : "creates";
+  return ["destroys", "changes", "creates"].flatMap((verb): Effect[] => {
+    const addresses = [...new Set(own.filter((each) => verbOf(each) === verb).map(({ path }) => path[0] ?? ""))];
+    const severity = verb === "destroys" ? "destructive" : "change";
+    return addresses.length === 0 ? [] : [{ severity, text: `${verb} ${someNames(addresses)}` }];
+  });
+}
+
+function changeOfBoth(before: DeclaredCluster, after: DeclaredCluster, resources: readonly Difference[]): Omit<Change, "stack"> {
+  const effects = clusterEffects(before, after);
+  const settings = [...differences(readableSpec(before), readableSpec(after)), ...resources].filter(
+    (each) => !isAboutMembers(each),
+  );
+  if (effects.some(({ severity }) => severity === "refused")) return { effects, settings };
+  const isDeferred = (each: Difference): boolean =>
+    [FOR_NEW_MACHINES, REQUESTS].some((form) => form.test(each.path.join("."))) || isIgnored(each, after.document);
+  const deferred = [...new Set(settings.filter(isDeferred).map(({ path }) => path.at(-1) ?? ""))];
+  effects.push(...resourceEffects(resources.filter((each) => !isAboutMembers(each) && !isDeferred(each))));
+  if (deferred.length > 0) {
+    effects.push({ severity: "change", text: `applies the new ${someNames(deferred)} only to machines made from now on` });
+  }
+  if (effects.length === 0 && settings.length > 0) {
+    effects.push({ severity: "change", text: "changes settings, and no work on the machines is foreseen" });
+  }
+  return { effects, settings };
+}
+
+function stackChanges(stack: string, before: Side, after: Side): Change[] {
+  const resources = differences(readableResources(before.document), readableResources(after.document));
+  const resourcesOf = (cluster?: string): Difference[] =>
+    resources.filter(({ path }) => ownerOf(path[0] ?? "") === cluster);
+  const clusters = [...new Set([...before.clusters.keys(), ...after.clusters.keys()])].map((cluster): Change => {
+    const [old, wanted] = [before.clusters.get(cluster), after.clusters.get(cluster)];
+    if (old && wanted) return { stack, cluster, ...changeOfBoth(old, wanted, resourcesOf(cluster)) };
+    // The gate leaves the stack with its last cluster.
+    const gone: Effect = after.clusters.size > 0 ? { severity: "refused", text: goneClusterProblem(cluster) } : LEFT_BEHIND;
+    return { stack, cluster, effects: wanted ? creationEffects(wanted) : [gone], settings: [] };
+  });
+  // The values of the user's own resources are not shown, since they may be secret.
+  return [...clusters, { stack, effects: resourceEffects(resourcesOf(undefined)), settings: [] }];
+}
+
+/** What deploying one synthesized output would do where the other is deployed. */
+export function compareOutputs(beforeOutput: string, afterOutput: string): Change[] {
+  const [before, after] = [stacksIn(beforeOutput), stacksIn(afterOutput)];
+  // A stack's own folder may have been copied under any name.
+  const [only = ""] = after.keys();
+  if (readStackDocument(beforeOutput) && after.size === 1) {
+    before.clear();
+    before.set(only, beforeOutput);
+  }
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .flatMap((stack) => stackChanges(stack, readSide(before.get(stack)), readSide(after.get(stack))))
+    .filter(({ effects }) => effects.length > 0);
+}

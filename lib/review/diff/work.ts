@@ -1,0 +1,77 @@
+// The engine's plan in sentences.
+import { STEPS } from "../../engine/plan";
+import type { Task } from "../../engine/step";
+import { removeReleases } from "../../engine/steps/remove-releases";
+import type { Effect } from "./effect";
+import { code, countedByRole, escaped, joined, type NamedMachine, someNames } from "./words";
+
+const COMPONENTS: Readonly<Record<string, string>> = {
+  "kube-apiserver": "the API server",
+  "kube-controller-manager": "the controller manager",
+  "kube-scheduler": "the scheduler",
+  "kubelet.service": "the kubelet",
+  "containerd.service": "containerd",
+  "kube-proxy": "kube-proxy",
+  coredns: "CoreDNS",
+  etcd: "etcd",
+};
+
+/** These only wait and check. */
+const IDLE_STEP = /^(await-|validate-|verify-|smoke$)/;
+
+type Machines = ReadonlyMap<string, NamedMachine>;
+
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+function whose(tasks: readonly Task[], machines: Machines): string {
+  return countedByRole([...new Set(tasks.flatMap(({ node = "" }) => machines.get(node) ?? []))]);
+}
+
+/** Such as "3 masters, one at a time": a phrase for each pace at which the tasks run. */
+function paced(tasks: readonly Task[], machines: Machines): string[] {
+  const atOnce = ({ work }: Task): number => (work.inTurn ? (work.atOnce ?? 1) : Infinity);
+  return [...groupBy(tasks, (task) => String(atOnce(task)))].map(([key, own]) => {
+    const [most, count] = [Number(key), new Set(own.map(({ node }) => node)).size];
+    const pace = most >= count ? "together" : `${most === 1 ? "one" : most} at a time`;
+    return count > 1 ? `${whose(own, machines)}, ${pace}` : whose(own, machines);
+  });
+}
+
+function restartEffects(tasks: readonly Task[], machines: Machines): Effect[] {
+  const restarts = [...new Set(tasks.flatMap(({ work }) => work.restarts ?? []))].flatMap((name) => {
+    const own = tasks.filter(({ work }) => work.restarts?.includes(name));
+    return paced(own, machines).map((where) => ({ where, what: COMPONENTS[name] ?? code(name) }));
+  });
+  return [...groupBy(restarts, ({ where }) => where)].map(([where, own]) => ({
+    severity: "disruptive",
+    text: `restarts ${joined(own.map(({ what }) => what))}${where && ` on ${where}`}`,
+  }));
+}
+
+/** A step that this knows nothing of still gets a sentence, from its title and its reasons. */
+function stepEffect(step: string, tasks: readonly Task[], machines: Machines): Effect {
+  const reasons = [...new Set(tasks.map(({ work }) => work.reason))];
+  if (step === removeReleases.name) {
+    return { severity: "destructive", text: `removes ${someNames(reasons)} from the cluster, with what it made there` };
+  }
+  const title = STEPS.find(({ name }) => name === step)?.title ?? step;
+  const where = whose(tasks, machines);
+  const more = reasons.length > 3 ? "; …" : "";
+  const why = escaped(reasons.slice(0, 3).join("; ").replace(/^(.{200}).+/s, "$1…"));
+  return { severity: "change", text: `runs “${title}”${where && ` on ${where}`}: ${why}${more}` };
+}
+
+/** @param machines those that stay, since what a new machine gets goes without saying */
+export function workEffects(all: readonly Task[], machines: Machines): Effect[] {
+  const tasks = all.filter(({ step, node }) => !IDLE_STEP.test(step) && (node === undefined || machines.has(node)));
+  const draining = tasks.filter(({ work }) => work.drains);
+  return [
+    ...paced(draining, machines).map((where): Effect => ({ severity: "disruptive", text: `drains ${where}` })),
+    ...restartEffects(tasks, machines),
+    ...[...groupBy(tasks, ({ step }) => step)].map(([step, own]) => stepEffect(step, own, machines)),
+  ];
+}

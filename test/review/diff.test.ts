@@ -1,0 +1,225 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { App, TerraformLocal, TerraformResource, TerraformVariable } from "cdktf";
+import { CloudConfig, Etcd, HelmChart, SecretReference } from "cdktf-kubeup";
+import { Construct } from "constructs";
+import { withStandInSecrets } from "../../lib/engine/files/secret";
+import { convergedSurvey } from "../../lib/engine/model/converged";
+import { planTasks } from "../../lib/engine/plan";
+import { assess } from "../../lib/engine/situation";
+import { declaredClusters } from "../../lib/review/declared";
+import { changesAsMarkdown } from "../../lib/review/diff/markdown";
+import { compareOutputs } from "../../lib/review/diff/outputs";
+import { standInSpec } from "../../lib/review/diff/stand-ins";
+import { scratchFolder } from "../helpers/scratch";
+import { addCluster, type Definition, newStack, variable } from "../helpers/stacks";
+
+type Stack = ReturnType<typeof newStack>;
+type Edit = Definition & { also?: (cluster: ReturnType<typeof addCluster>) => unknown };
+
+const BASE = { provider: { name: "local" }, master: { count: 3 }, minions: { web: { count: 2 } } };
+
+function synthesized(build: (stack: Stack) => unknown) {
+  const stack = newStack();
+  build(stack);
+  App.of(stack).synth();
+  return App.of(stack).outdir;
+}
+
+/** Three masters and two minions on `local`, whose addresses are tokens, but for the edit. */
+function output(edit: Edit | ((stack: Stack) => Edit) = {}) {
+  return synthesized((stack) => {
+    const { also, ...definition } = typeof edit === "function" ? edit(stack) : edit;
+    const cluster = addCluster(stack, { ...BASE, ...definition });
+    also?.(cluster);
+  });
+}
+
+const base = output();
+
+const effects = (before: string, after: string) =>
+  compareOutputs(before, after).flatMap((change) => change.effects.map(({ severity, text }) => `${severity}: ${text}`));
+
+/** Without the sentences that only name a step. */
+const summary = (before: string, after: string) => effects(before, after).filter((line) => !line.includes("runs “"));
+
+test("the same cluster in a wrapper construct is no change", () => {
+  const wrapped = synthesized((stack) => addCluster(new Construct(stack, "platform"), BASE));
+  expect(changesAsMarkdown(compareOutputs(base, wrapped))).toBe("No cluster or resource changes.");
+});
+
+test.each<[string, Edit, string[]]>([
+  ["more minions", { minions: { web: { count: 4 } } }, ["change: adds 2 minions: `prod-web-3` and `prod-web-4`"]],
+  ["fewer minions", { minions: { web: {} } }, ["destructive: drains and removes 1 minion: `prod-web-2`"]],
+  [
+    "a generation",
+    { minions: { web: { count: 2, generations: { "prod-web-1": 1 } } } },
+    ["destructive: drains and replaces 1 minion: `prod-web-1`"],
+  ],
+  [
+    "a size",
+    { minions: { web: { count: 2, cpus: 4 } } },
+    ["change: applies the new `cpus` only to machines made from now on"],
+  ],
+  [
+    "an upgrade",
+    { cluster: { kubernetesVersion: "1.35.0", upgrade: { maxParallel: 2 } } },
+    [
+      "disruptive: upgrades Kubernetes from 1.34.3 to 1.35.0",
+      "disruptive: drains 3 masters, one at a time",
+      "disruptive: drains 2 minions, together",
+      "disruptive: restarts etcd, the API server, the controller manager, the scheduler and the kubelet on 3 masters, one at a time",
+      "disruptive: restarts the kubelet on 2 minions, together",
+      "disruptive: restarts kube-proxy and CoreDNS",
+    ],
+  ],
+])("%s", (_, edit, expected) => {
+  expect(summary(base, output(edit))).toEqual(expected);
+});
+
+const password = SecretReference.fromEnvironment("NOT_SET");
+
+/** An example of each kind of setting, and a part of what is said of it. */
+const SETTINGS: [Parameters<typeof output>[0], RegExp][] = [
+  [{ network: { manageEtcHosts: true } }, /Update \/etc\/hosts” on 3 masters and 2 minions/],
+  [{ network: { dnsReplicas: 3 } }, /restarts CoreDNS/],
+  [{ cluster: { proxy: { http: password } } }, /restarts containerd.* on 3 masters, one at a time/],
+  [
+    { cluster: { registries: { others: [{ url: "https://r.example", username: "me", password }] } } },
+    /on 3 masters and 2 minions: write /,
+  ],
+  [{ cluster: { runtime: { logMaxFiles: 9 } } }, /restarts the kubelet on 2 minions, together/],
+  [{ cluster: { certificates: { lifetimeDays: 30 } } }, /Renew the certificates” on 3 masters/],
+  [
+    (stack) => ({ cluster: { ssh: { authorizedKeys: [variable(stack, "key").stringValue] } } }),
+    /Add SSH keys” on 3 masters and 2 minions/,
+  ],
+  [{ cluster: { snapshots: {} } }, /on 3 masters: write .*snapshot/],
+  [{ cluster: { upgrade: { maxParallel: 2 } } }, /no work on the machines is foreseen/],
+];
+
+test.each(SETTINGS)("a setting is foreseen, and so is taking it back: %#", (edit, sentence) => {
+  const edited = output(edit);
+  expect(effects(base, edited).join("\n")).toMatch(sentence);
+  expect(effects(edited, base).join("\n")).toMatch(/^(?!.*cannot be foreseen)./s);
+  // Work for an unchanged spec means that the model of a deployed cluster lacks what some step leaves behind.
+  const spec = standInSpec(declaredClusters(join(edited, "stacks", "stack"))[0].spec);
+  expect(withStandInSecrets(() => planTasks(assess(spec, convergedSurvey(spec))))).toEqual([]);
+});
+
+test.each<[Edit, string]>([
+  [{ network: { podCidr: "10.32.0.0/16" } }, 'podCidr cannot change from "10.244.0.0/16" to "10.32.0.0/16"'],
+  [{ provider: { name: "mock", }, network: { nodeCidr: "10.213.0.0/16" } }, 'provider cannot change from "local" to "mock"'],
+  [{ cluster: { kubernetesVersion: "1.36.0" } }, "1.36.0"],
+  [{ minions: { api: {} } }, 'pool "web" would be drained before pool "api" has joined'],
+])("what the gate refuses is refused, and nothing else is said: %j", (edit, message) => {
+  const [only, ...others] = effects(base, output(edit));
+  expect([only.split(":")[0], others]).toEqual(["refused", []]);
+  expect(only).toContain(message);
+});
+
+test("a cluster that leaves the code is refused, or destructive if it was the stack's last", () => {
+  expect(effects(base, output({ cluster: { name: "next" } }))).toEqual([
+    expect.stringMatching(/^refused: cluster "prod" is deployed and is no longer in the code/),
+    "change: creates it on `local`: 3 masters and 2 minions, on `1.34.3`",
+  ]);
+  expect(effects(base, synthesized(() => 0))).toEqual([expect.stringMatching(/^destructive: takes it out/)]);
+});
+
+test("an external etcd's machines are named as such, and a new one restarts the API servers", () => {
+  const withEtcd = (count: number) => output({ also: (cluster) => new Etcd(cluster, "etcd", { cluster, count }) });
+  expect(summary(withEtcd(1), withEtcd(3))).toEqual([
+    "change: adds 2 etcd machines: `prod-etcd-2` and `prod-etcd-3`",
+    expect.stringMatching(/^disruptive: restarts the API server.* on 3 masters, one at a time$/),
+  ]);
+});
+
+test("a chart is named when it comes, and is destructive when it goes", () => {
+  const chart = { repository: "https://charts.example", chart: "shop", version: "1.0.0" };
+  const withChart = output({ also: (cluster) => new HelmChart(cluster, "shop", { cluster, ...chart }) });
+  expect(effects(base, withChart)).toContainEqual(expect.stringMatching(/^change: runs .*: shop \(new\)$/));
+  expect(effects(withChart, base)).toEqual(["destructive: removes `shop` from the cluster, with what it made there"]);
+});
+
+test("a secret's new version restarts its reader, and the secret is not read", () => {
+  const withVersion = (version: string) => {
+    const content = SecretReference.fromFile("absent", { version });
+    return output({ also: (cluster) => new CloudConfig(cluster, "c", { cluster, path: "/etc/gce.conf", content }) });
+  };
+  expect(summary(withVersion("1"), withVersion("2"))).toEqual([
+    "disruptive: restarts `gce-cloud-controller-manager` on 3 masters, one at a time",
+  ]);
+});
+
+describe("tokens", () => {
+  const withTokens = (count: number) => (stack: Stack) => ({
+    cluster: {
+      kubernetesVersion: variable(stack, "version").stringValue,
+      upgrade: { maxParallel: variable(stack, "parallel").numberValue },
+    },
+    network: { podCidr: variable(stack, "pods").stringValue, adminCidrs: variable(stack, "admins").listValue },
+    minions: { web: { count, labels: { tier: variable(stack, "tier").stringValue } } },
+  });
+
+  test("that stay are no change", () => {
+    expect(summary(output(withTokens(2)), output(withTokens(3)))).toEqual(["change: adds 1 minion: `prod-web-3`"]);
+  });
+
+  test("that take a value's place are an open question, not a refusal", () => {
+    expect(summary(base, output(withTokens(2)))[0]).toMatch(
+      /^disruptive: may change `kubernetesVersion`.*`network.podCidr`.*which only Terraform's plan can tell$/,
+    );
+  });
+
+  test("stand for a variable's default, also through a local", () => {
+    const edit = (stack: Stack) => {
+      const version = new TerraformVariable(stack, "patch", { default: "4" }).stringValue;
+      return { cluster: { kubernetesVersion: new TerraformLocal(stack, "version", `1.34.${version}`).asString } };
+    };
+    expect(effects(base, output(edit))[0]).toBe("disruptive: upgrades Kubernetes from 1.34.3 to 1.34.4");
+  });
+});
+
+test("on a cloud, a machine type waits for new machines and a firewall rule does not", () => {
+  const onAws = (machineType: string, admin: string) =>
+    output({
+      provider: { name: "aws", aws: { region: "eu-west-1" } },
+      network: { sshCidrs: [admin], apiCidrs: ["192.0.2.0/24"] },
+      minions: { web: { aws: { machineType } } },
+    });
+  expect(effects(onAws("m6i.large", "192.0.2.0/24"), onAws("m6i.xlarge", "198.51.100.0/24"))).toEqual([
+    "change: changes `local.kubeup_prod_admin-ssh`",
+    "change: applies the new `instance_type` only to machines made from now on",
+  ]);
+});
+
+test("the user's own resources are named, without their values", () => {
+  const withDatabase = (password: string) =>
+    output({
+      also: ({ node }) =>
+        new TerraformResource(node.scope, "db", { terraformResourceType: "db" }).addOverride("password", password),
+    });
+  const changes = compareOutputs(withDatabase("hunter2"), withDatabase("hunter3"));
+  expect(changesAsMarkdown(changes)).toBe("### Other resources in stack `stack`\n\n- changes `db.db`");
+  expect(JSON.stringify(changes)).not.toContain("hunter");
+});
+
+test("the Markdown has the effects, and a table of the settings", () => {
+  const after = output({ minions: { web: { count: 2, labels: { tier: "web" } } } });
+  expect(changesAsMarkdown(compareOutputs(base, after)).split("\n").filter(Boolean)).toEqual([
+    "### Cluster `prod` in stack `stack`",
+    "- runs “Set labels and taints”: prod-web-1, prod-web-2",
+    "<details><summary>1 changed setting</summary>",
+    "| Setting | Before | After |",
+    "|---|---|---|",
+    '| `pools.web.labels` |  | `{"tier":"web"}` |',
+    "</details>",
+  ]);
+});
+
+test("a folder that holds no output is refused", () => {
+  const folder = scratchFolder();
+  expect(() => compareOutputs(folder, base)).toThrow("holds no synthesized stack");
+  writeFileSync(join(folder, "manifest.json"), "{");
+  expect(() => compareOutputs(base, folder)).toThrow("is not valid JSON");
+});
