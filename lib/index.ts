@@ -10,6 +10,7 @@ export type {
 } from "./addons/options";
 export { Cluster, type ClusterProps } from "./constructs/cluster";
 export { Etcd, type EtcdProps } from "./constructs/etcd";
+export type { ExecCredential } from "./constructs/exec-credential";
 export { HelmChart, type HelmChartProps } from "./constructs/helm-chart";
 export { Manifest, type ManifestProps } from "./constructs/manifest";
 export { KubeUpEnvironment, type KubeUpPoolProps, type KubeUpProps } from "./constructs/kube-up-environment";

@@ -12,6 +12,8 @@ const HOOKS: Readonly<Record<HookName, () => Promise<void>>> = {
   apply: async () => provisioner((await import("./hooks/deploy.js")).apply),
   "host-keys": async () => query((await import("./hooks/host-keys.js")).hostKeys),
   "keep-host-keys": async () => provisioner((await import("./hooks/host-keys.js")).keepHostKeys),
+  access: async () => query((await import("./hooks/access.js")).access),
+  credential: async () => (await import("./hooks/access.js")).credential(process.argv.slice(2)),
   "remove-member": async () => provisioner((await import("./hooks/remove-member.js")).removeMember),
   "mark-teardown": async () => provisioner((await import("./hooks/teardown.js")).markTeardown),
   "create-network": async () => provisioner((await import("./hooks/machines.js")).createNetwork),

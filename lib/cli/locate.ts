@@ -67,7 +67,7 @@ export function chosenStacks(wanted: string | undefined): SynthesizedStack[] {
   throw new KubeupError("input", `No stack named "${wanted}" holds a cluster. Use one of ${known}.`);
 }
 
-async function stateOf({ directory }: SynthesizedStack): Promise<State> {
+export async function stateOf({ directory }: Pick<SynthesizedStack, "directory">): Promise<State> {
   const options = { cwd: directory, env: terraformEnvironment() };
   if (existsSync(join(directory, ".terraform"))) {
     // A folder that was initialised for other providers or another backend fails here, and is initialised again.

@@ -4,9 +4,11 @@ import { EXIT_CODES } from "../support/errors";
 import { packagedFile } from "../support/paths";
 import { reportFailure } from "./failure";
 import { addApply } from "./verbs/apply";
+import { addCredential } from "./verbs/credential";
 import { addDetect } from "./verbs/detect";
 import { addBundle } from "./verbs/bundle";
 import { addDiagnose } from "./verbs/diagnose";
+import { addDiff } from "./verbs/diff";
 import { addGraph } from "./verbs/graph";
 import { addInit } from "./verbs/init";
 import { addBackup } from "./verbs/backup";
@@ -31,6 +33,7 @@ const VERBS = [
   addSetup,
   addBundle,
   addGraph,
+  addDiff,
   addPlan,
   addApply,
   addPreflight,
@@ -40,6 +43,7 @@ const VERBS = [
   addCerts,
   addBackup,
   addRestore,
+  addCredential,
   addSsh,
   addRun,
   addReboot,

@@ -1,4 +1,4 @@
-import { TerraformStack } from "cdktf";
+import { type ITerraformDependable, TerraformStack } from "cdktf";
 import { Construct } from "constructs";
 import { addAddons } from "../addons/addons";
 import type { AddonOptions } from "../addons/options";
@@ -16,6 +16,7 @@ import { Lifecycle } from "../terraform/lifecycle";
 import { StackSupport } from "../terraform/stack-support";
 import { isToken } from "../terraform/text";
 import { defaultCloudConfig } from "./cloud-config/files";
+import { type ExecCredential, execCredential } from "./exec-credential";
 import { Network } from "./network";
 import { checkAtSynth, plainValueProblems } from "./problems";
 import type { ProviderSelector } from "./provider-selector";
@@ -58,8 +59,10 @@ export class Cluster extends Construct {
   readonly name: string;
   readonly network: Network;
   readonly kubernetesVersion: string;
-  /** The API's URL. It resolves once the cluster works, so whatever uses it waits for that. */
-  readonly apiEndpoint: string;
+  /** For `dependsOn`: what depends on it is made once the cluster works, and destroyed while it still does. */
+  readonly ready: ITerraformDependable;
+  /** For the `exec` block of the kubernetes and helm providers: an administrator for an hour, never in the state. */
+  readonly credential: ExecCredential;
   /** Where a deploy writes the administrator's kubeconfig, from the project's folder. */
   readonly kubeconfigPath: string;
   /** What the provider made. `cdktf-kubeup/aws` and `cdktf-kubeup/gce` give it its cloud's type. */
@@ -78,6 +81,7 @@ export class Cluster extends Construct {
   /** @internal */
   readonly _settings: SettingsSpec;
   private readonly uid: string;
+  private readonly lifecycle: Lifecycle;
 
   constructor(scope: Construct, id: string, props: ClusterProps) {
     super(scope, id);
@@ -109,7 +113,9 @@ export class Cluster extends Construct {
 
     const lifecycle = new Lifecycle(this, this.name, () => this.describe());
     this.uid = lifecycle.uid;
-    this.apiEndpoint = lifecycle.apiEndpoint;
+    this.lifecycle = lifecycle;
+    this.ready = lifecycle.ready;
+    this.credential = execCredential(this, this.name, this.uid);
     this.kubeconfigPath = lifecycle.kubeconfigPath;
 
     const { provider, nodeCidr, podCidr, serviceCidr, podNetwork, sshCidrs, apiCidrs } = this.network;
@@ -120,6 +126,17 @@ export class Cluster extends Construct {
     });
     if (props.deletionProtection ?? this.infrastructure.cloud) lifecycle.protect();
     addAddons({ cluster: this, cloud: this.infrastructure.cloud, options: props.addons ?? {} });
+  }
+
+  /** The API's URL. It resolves once the cluster works, so whatever uses it waits for that. */
+  get apiEndpoint(): string {
+    // Only the addresses of machines that exist already are known in every plan.
+    return (this.network.provider.machines === "existing" ? this.lifecycle : this.lifecycle.access).apiEndpoint;
+  }
+
+  /** The certificate of the cluster's CA, as PEM. It too resolves once the cluster works. */
+  get caCertificate(): string {
+    return this.lifecycle.access.caCertificate;
   }
 
   private masters(): string[] {

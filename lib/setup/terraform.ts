@@ -1,5 +1,6 @@
 import { cpSync, existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { cp } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { KubeupError } from "../support/errors";
 import { writePrivateFile } from "../support/files";
 import { cachePath } from "../support/paths";
@@ -16,9 +17,11 @@ const PROVIDER_VERSIONS: Readonly<Record<string, string>> = {
   aws: "6.25.0",
   google: "6.49.2",
   external: "2.4.0",
+  kubernetes: "2.38.0",
 };
 
 const CLI_CONFIG = "terraform.tfrc";
+const FOR_TOFU = "-tofu";
 
 export async function ensureTerraform(say: (line: string) => void): Promise<void> {
   const program = terraformProgram();
@@ -39,17 +42,23 @@ export async function ensureTerraform(say: (line: string) => void): Promise<void
 /** Mirrors those of the named Terraform providers that kubeup uses. Any others are the user's to provide. */
 export async function ensureProviderMirror(names: readonly string[], say: (line: string) => void): Promise<void> {
   for (const name of names.filter((candidate) => candidate in PROVIDER_VERSIONS)) {
-    await cachedDirectory(mirrorName(name), (directory) => {
+    const mirror = await cachedDirectory(mirrorName(name), (directory) => {
       say(`Fetching Terraform's ${name} provider from conda-forge.`);
       return withCondaPackages([`terraform-provider-${name}==${PROVIDER_VERSIONS[name]}`], (prefix) => {
         cpSync(join(prefix, "plugins"), directory, { recursive: true, dereference: true });
       });
     });
+    if (!basename(terraformProgram()).includes("tofu")) continue;
+    // OpenTofu looks under its own registry's name, and follows no link to a folder.
+    await cachedDirectory(mirrorName(name) + FOR_TOFU, (directory) =>
+      cp(join(mirror, "registry.terraform.io"), join(directory, "registry.opentofu.org"), { recursive: true }),
+    );
   }
   const mirrored = Object.keys(PROVIDER_VERSIONS).filter((name) => existsSync(cachePath(mirrorName(name))));
+  const folders = mirrored.flatMap((name) => ["", FOR_TOFU].map((suffix) => cachePath(mirrorName(name) + suffix)));
   const config = [
     "provider_installation {",
-    ...mirrored.map((name) => `  filesystem_mirror { path = ${JSON.stringify(cachePath(mirrorName(name)))} }`),
+    ...folders.filter(existsSync).map((folder) => `  filesystem_mirror { path = ${JSON.stringify(folder)} }`),
     `  direct { exclude = ${JSON.stringify(mirrored.map((name) => `hashicorp/${name}`))} }`,
     "}\n",
   ];

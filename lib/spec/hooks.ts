@@ -5,6 +5,8 @@ export type HookName =
   | "apply"
   | "host-keys"
   | "keep-host-keys"
+  | "access"
+  | "credential"
   | "remove-member"
   | "mark-teardown"
   | "create-network"
@@ -12,6 +14,8 @@ export type HookName =
   | "create-machine"
   | "destroy-machine"
   | "report-machines";
+
+export const CREDENTIAL_API_VERSION = "client.authentication.k8s.io/v1beta1";
 
 /** A provisioner's input is JSON, gzipped, in base64, cut into the variables with this prefix and 0, 1, 2… */
 export const HOOK_INPUT_PREFIX = "KUBEUP_INPUT_";

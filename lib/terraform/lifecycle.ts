@@ -1,11 +1,12 @@
 import { Resource as NullResource } from "@cdktf/provider-null/lib/resource";
-import { TerraformOutput } from "cdktf";
+import { type ITerraformDependable, TerraformOutput } from "cdktf";
 import { Construct } from "constructs";
 import { logicalId } from "../spec/addresses";
 import { machineSettings } from "../spec/edits";
 import { membersOf, type Outline } from "../spec/outline";
 import { runtimeLayout } from "../spec/runtime";
 import type { Spec } from "../spec/schema";
+import { Access, type AccessRequest } from "./access";
 import { provisioner } from "./hooks";
 import { addLocal, DataResource, type DataResourceConfig, HookQuery, stringToken } from "./pieces";
 import { StackSupport } from "./stack-support";
@@ -40,6 +41,9 @@ export class Lifecycle extends Construct {
   /** Token, resolved once the cluster works. */
   readonly apiEndpoint: string;
   readonly kubeconfigPath: string;
+  readonly ready: ITerraformDependable;
+  private readonly accessRequest: AccessRequest;
+  private madeAccess?: Access;
   private readonly guarded: readonly DataResource[];
   private deletionProtection?: boolean;
 
@@ -98,6 +102,8 @@ export class Lifecycle extends Construct {
       hook: { onDestroy: { hook: "keep-host-keys", input: `{cluster = "${cluster}", hostKeys = self.input}` } },
     });
 
+    this.ready = apply;
+    this.accessRequest = { cluster, uid: `${uid.address}.id`, found, apply };
     this.guarded = [uid, teardown];
     this.uid = uid.getStringAttribute("id");
     this.apiEndpoint = stringToken(
@@ -113,6 +119,11 @@ export class Lifecycle extends Construct {
       `\${{for name, machine in ${spec.address}.input.machines : name => ` +
         "{address = machine.address, external_address = try(machine.externalAddress, null)}}}",
     );
+  }
+
+  /** Made on first use, since it has each plan ask a master. */
+  get access(): Access {
+    return (this.madeAccess ??= new Access(this, this.accessRequest));
   }
 
   /**

@@ -12,12 +12,13 @@ const CLUSTER_VERBS = [
   "status",
   "smoke",
   "kubeconfig",
+  "credential",
   "ssh",
   "reboot",
   "reset",
   "diagnose",
 ];
-const VERBS = ["run", "init", "setup", "bundle", "graph", ...CLUSTER_VERBS];
+const VERBS = ["run", "init", "setup", "bundle", "diff", "graph", ...CLUSTER_VERBS];
 
 async function run(...args: string[]) {
   const printed = { stdout: "", stderr: "" };
@@ -70,6 +71,7 @@ test.each([
   ["init --provider azure", "local, vagrant, hosts, aws, gce, mock"],
   ["init --name My_Cluster", "My_Cluster"],
   ["init --kubernetes-version 1.34", "1.34"],
+  ["diff a b --fail-on all", "change, disruptive, destructive, refused"],
   ["graph", "holds no synthesized stack"],
   ["status extra", "too many arguments"],
   ["status", "run `cdktf synth`"],

@@ -16,8 +16,11 @@ const WHAT_RUNS = `
 
 /** A project with one real cluster whose machines are containers. */
 export class LiveProject extends Project {
-  constructor(readonly cluster: string) {
-    super();
+  constructor(
+    readonly cluster: string,
+    emptyFolder?: string,
+  ) {
+    super(undefined, emptyFolder);
   }
 
   get uid(): string {

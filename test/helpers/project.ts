@@ -25,13 +25,18 @@ export function succeeded(result: Result): Result {
 
 /** A user's project in a temporary folder, with the built package installed. No command throws on its exit code. */
 export class Project {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "kubeup-test-")));
-  readonly stackDirectory = this.path("cdktf.out", "stacks", STACK);
+  readonly root: string;
+  readonly stackDirectory: string;
   /** Added to the environment of every command. */
   readonly env: NodeJS.ProcessEnv = { ...terraformEnvironment(), CI: "true" };
   private isInitialised = false;
 
-  constructor(source?: string) {
+  /** @param emptyFolder where to make a project that starts with nothing in it */
+  constructor(source?: string, emptyFolder?: string) {
+    this.root = emptyFolder ?? realpathSync(mkdtempSync(join(tmpdir(), "kubeup-test-")));
+    this.stackDirectory = this.path("cdktf.out", "stacks", STACK);
+    mkdirSync(this.root, { recursive: true });
+    if (emptyFolder) return;
     const settings = { language: "typescript", app: "node main.js", projectId: "test", sendCrashReports: "false" };
     this.write("cdktf.json", JSON.stringify(settings));
     mkdirSync(this.path("node_modules"));

@@ -109,7 +109,10 @@ test.each(SETTINGS)("a setting is foreseen, and so is taking it back: %#", (edit
 
 test.each<[Edit, string]>([
   [{ network: { podCidr: "10.32.0.0/16" } }, 'podCidr cannot change from "10.244.0.0/16" to "10.32.0.0/16"'],
-  [{ provider: { name: "mock", }, network: { nodeCidr: "10.213.0.0/16" } }, 'provider cannot change from "local" to "mock"'],
+  [
+    { provider: { name: "mock" }, network: { nodeCidr: "10.213.0.0/16" } },
+    'provider cannot change from "local" to "mock"',
+  ],
   [{ cluster: { kubernetesVersion: "1.36.0" } }, "1.36.0"],
   [{ minions: { api: {} } }, 'pool "web" would be drained before pool "api" has joined'],
 ])("what the gate refuses is refused, and nothing else is said: %j", (edit, message) => {
@@ -123,7 +126,12 @@ test("a cluster that leaves the code is refused, or destructive if it was the st
     expect.stringMatching(/^refused: cluster "prod" is deployed and is no longer in the code/),
     "change: creates it on `local`: 3 masters and 2 minions, on `1.34.3`",
   ]);
-  expect(effects(base, synthesized(() => 0))).toEqual([expect.stringMatching(/^destructive: takes it out/)]);
+  expect(
+    effects(
+      base,
+      synthesized(() => 0),
+    ),
+  ).toEqual([expect.stringMatching(/^destructive: takes it out/)]);
 });
 
 test("an external etcd's machines are named as such, and a new one restarts the API servers", () => {

@@ -35,7 +35,11 @@ export function entryPoints(): Map<string, string> {
   );
 }
 
-const oneLine = (text: string): string => text.replace(/\/\*\*.*?\*\//gs, "").replace(/\s+/g, " ").trim();
+const oneLine = (text: string): string =>
+  text
+    .replace(/\/\*\*.*?\*\//gs, "")
+    .replace(/\s+/g, " ")
+    .trim();
 
 function isPublic(declaration: ts.Declaration): boolean {
   const isHidden = ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier;

@@ -1,3 +1,4 @@
+import { RunRecord } from "../../engine/journal/run-record";
 import { checkedSpec } from "../../spec/rules";
 import { counted } from "../../support/words";
 import type { Target } from "../locate";
@@ -10,7 +11,9 @@ interface DeployInput {
 async function deploy(operation: "foundCluster" | "applyCluster", verb: string, input: DeployInput): Promise<void> {
   const spec = checkedSpec(input.spec, "What Terraform resolved");
   if (spec.provider.machines === "simulated") {
-    console.log(`${verb} ${spec.name} on ${counted(Object.keys(spec.machines).length, "simulated machine")}.`);
+    const text = `${verb} ${spec.name} on ${counted(Object.keys(spec.machines).length, "simulated machine")}.`;
+    new RunRecord(spec, "simulate").add({ type: "notice", text });
+    console.log(text);
     return;
   }
   await (await import("../operations.js"))[operation]({ spec, hostKeys: input.hostKeys });

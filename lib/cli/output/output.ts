@@ -4,12 +4,15 @@ import { liveProgress } from "./live";
 export interface OutputOptions {
   readonly output?: "simple" | "raw" | "json";
   readonly verbose?: boolean;
+  /** Shows no progress, for what another program runs. */
+  readonly quiet?: boolean;
 }
 
 const DETAIL: readonly RunEvent["type"][] = ["output", "node-done"];
 
 /** Progress goes to standard error, so that standard output holds a verb's result alone. */
-export function progressObserver({ output = "simple", verbose = false }: OutputOptions): Observer {
+export function progressObserver({ output = "simple", verbose = false, quiet }: OutputOptions): Observer {
+  if (quiet) return () => undefined;
   const stream = process.stderr;
   if (output === "simple" && stream.isTTY) return liveProgress(stream, verbose);
   return (event) => {

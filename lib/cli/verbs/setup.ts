@@ -28,7 +28,7 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
     throw new KubeupError("input", "Found no cluster to set up for. Run `cdktf synth` first, or give --provider.");
   }
   const declared = outlines.map((outline) => outline.provider.name);
-  const known = new Set([...Object.keys(CLOUD_PLUGINS), "local", "mock", "vagrant", ...declared]);
+  const known = new Set([...Object.keys(CLOUD_PLUGINS), "hosts", "local", "mock", "vagrant", ...declared]);
   if (provider !== undefined && !known.has(provider)) {
     throw new KubeupError("input", `--provider "${provider}" is not known. Use one of ${[...known].join(", ")}.`);
   }

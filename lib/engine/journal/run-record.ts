@@ -1,7 +1,7 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Spec } from "../../spec/schema";
-import { writePrivateFile } from "../../support/files";
+import { readIfPresent, writePrivateFile } from "../../support/files";
 import { clusterPath } from "../../support/paths";
 import { describeEvent, type RunEvent } from "./events";
 
@@ -19,4 +19,14 @@ export class RunRecord {
   add(event: RunEvent): void {
     appendFileSync(this.logPath, `${new Date().toISOString()} ${describeEvent(event)}\n`, { mode: 0o600 });
   }
+}
+
+/** The spec of this computer's last run on the cluster with that uid. */
+export function lastRunSpec(cluster: string, uid: string): unknown {
+  const runs = clusterPath(cluster, "runs");
+  for (const run of existsSync(runs) ? readdirSync(runs).sort().reverse() : []) {
+    const spec = JSON.parse(readIfPresent(join(runs, run, "spec.json")) ?? "{}") as Partial<Spec>;
+    if (spec.uid === uid) return spec;
+  }
+  return undefined;
 }

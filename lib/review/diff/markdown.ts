@@ -39,7 +39,9 @@ function settingsTable(settings: readonly Difference[]): string[] {
 /** Fit for a pull request. */
 export function changesAsMarkdown(changes: readonly Change[]): string {
   const blocks = changes.flatMap(({ stack, cluster, effects, settings }) => [
-    cluster === undefined ? `### Other resources in stack ${code(stack)}` : `### Cluster ${code(cluster)} in stack ${code(stack)}`,
+    cluster === undefined
+      ? `### Other resources in stack ${code(stack)}`
+      : `### Cluster ${code(cluster)} in stack ${code(stack)}`,
     effects.map(bullet).join("\n"),
     ...settingsTable(settings),
   ]);

@@ -69,7 +69,11 @@ function resourceEffects(resources: readonly Difference[]): Effect[] {
   });
 }
 
-function changeOfBoth(before: DeclaredCluster, after: DeclaredCluster, resources: readonly Difference[]): Omit<Change, "stack"> {
+function changeOfBoth(
+  before: DeclaredCluster,
+  after: DeclaredCluster,
+  resources: readonly Difference[],
+): Omit<Change, "stack"> {
   const effects = clusterEffects(before, after);
   const settings = [...differences(readableSpec(before), readableSpec(after)), ...resources].filter(
     (each) => !isAboutMembers(each),
@@ -80,7 +84,10 @@ function changeOfBoth(before: DeclaredCluster, after: DeclaredCluster, resources
   const deferred = [...new Set(settings.filter(isDeferred).map(({ path }) => path.at(-1) ?? ""))];
   effects.push(...resourceEffects(resources.filter((each) => !isAboutMembers(each) && !isDeferred(each))));
   if (deferred.length > 0) {
-    effects.push({ severity: "change", text: `applies the new ${someNames(deferred)} only to machines made from now on` });
+    effects.push({
+      severity: "change",
+      text: `applies the new ${someNames(deferred)} only to machines made from now on`,
+    });
   }
   if (effects.length === 0 && settings.length > 0) {
     effects.push({ severity: "change", text: "changes settings, and no work on the machines is foreseen" });
@@ -96,7 +103,8 @@ function stackChanges(stack: string, before: Side, after: Side): Change[] {
     const [old, wanted] = [before.clusters.get(cluster), after.clusters.get(cluster)];
     if (old && wanted) return { stack, cluster, ...changeOfBoth(old, wanted, resourcesOf(cluster)) };
     // The gate leaves the stack with its last cluster.
-    const gone: Effect = after.clusters.size > 0 ? { severity: "refused", text: goneClusterProblem(cluster) } : LEFT_BEHIND;
+    const gone: Effect =
+      after.clusters.size > 0 ? { severity: "refused", text: goneClusterProblem(cluster) } : LEFT_BEHIND;
     return { stack, cluster, effects: wanted ? creationEffects(wanted) : [gone], settings: [] };
   });
   // The values of the user's own resources are not shown, since they may be secret.

@@ -52,10 +52,13 @@ function withGenerations(machines: Spec["machines"]): unknown {
 
 /** The schema says which values will not do as they are, so a new setting needs no entry here. */
 export function standInSpec(declared: Spec): Spec {
-  const document = mapJson({ ...withPlainRanges(declared), machines: withGenerations(declared.machines) }, (value, key) => {
-    if (isPending(value)) return SSH_KEYS.includes(key) ? publicKey(value) : value;
-    return typeof value === "string" ? plainText(value) : value;
-  });
+  const document = mapJson(
+    { ...withPlainRanges(declared), machines: withGenerations(declared.machines) },
+    (value, key) => {
+      if (isPending(value)) return SSH_KEYS.includes(key) ? publicKey(value) : value;
+      return typeof value === "string" ? plainText(value) : value;
+    },
+  );
   const untried = new Map<string, unknown[]>();
   const tryNext = (path: readonly PropertyKey[]): boolean => {
     const [place, value] = [JSON.stringify(path), valueAt(declared, path)];
@@ -69,7 +72,7 @@ export function standInSpec(declared: Spec): Spec {
   const placeOf = (path: readonly PropertyKey[]): readonly PropertyKey[] =>
     path.map((_, length) => path.slice(0, length)).find((start) => untried.has(JSON.stringify(start))) ?? path;
 
-  for (let hasChanged = true; hasChanged; ) {
+  for (let hasChanged = true; hasChanged;) {
     const places = (specSchema.safeParse(document).error?.issues ?? []).map(({ path }) => placeOf(path));
     const distinct = new Map(places.map((path) => [JSON.stringify(path), path]));
     hasChanged = [...distinct.values()].map(tryNext).includes(true);

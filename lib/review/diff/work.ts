@@ -61,7 +61,12 @@ function stepEffect(step: string, tasks: readonly Task[], machines: Machines): E
   const title = STEPS.find(({ name }) => name === step)?.title ?? step;
   const where = whose(tasks, machines);
   const more = reasons.length > 3 ? "; …" : "";
-  const why = escaped(reasons.slice(0, 3).join("; ").replace(/^(.{200}).+/s, "$1…"));
+  const why = escaped(
+    reasons
+      .slice(0, 3)
+      .join("; ")
+      .replace(/^(.{200}).+/s, "$1…"),
+  );
   return { severity: "change", text: `runs “${title}”${where && ` on ${where}`}: ${why}${more}` };
 }
 

@@ -1,0 +1,50 @@
+// What Terraform's kubernetes and helm providers need of a cluster.
+import { join } from "node:path";
+import type { ClusterIdentity } from "../../drivers/driver";
+import { caCertificate, execCredential } from "../../engine/credential";
+import { lastRunSpec } from "../../engine/journal/run-record";
+import { checkedSpec } from "../../spec/rules";
+import type { Spec } from "../../spec/schema";
+import { KubeupError } from "../../support/errors";
+import { stateOf, type Target } from "../locate";
+import { inSession } from "../operations";
+import { pullState, type State } from "../state";
+
+interface Access {
+  readonly apiEndpoint: string;
+  readonly caCertificate: string;
+}
+
+/** OpenTofu and remote backends save the state late. In a first deploy, this computer has just run the engine. */
+function targetOf({ cluster, uid }: ClusterIdentity, state: State): Target {
+  const deployed = state.piece(cluster, "spec")?.input as Spec | undefined;
+  const document = deployed?.uid === uid ? deployed : lastRunSpec(cluster, uid);
+  if (!document) throw new KubeupError("input", `The cluster ${cluster} is not deployed. Deploy its stack first.`);
+  return { spec: checkedSpec(document, "The deployed spec"), hostKeys: state.hostKeys(cluster) };
+}
+
+async function ask(target: Target): Promise<Access> {
+  const { apiEndpoint, provider } = target.spec;
+  if (provider.machines === "simulated") return { apiEndpoint, caCertificate: "" };
+  const settings = { verb: "access", impatient: true, quiet: true };
+  return { apiEndpoint, caCertificate: await inSession(target, settings, caCertificate) };
+}
+
+/** A broken cluster keeps its last answer, or it could be neither repaired nor destroyed. */
+export async function access(identity: ClusterIdentity): Promise<Access> {
+  const state = await pullState();
+  try {
+    return await ask(targetOf(identity, state));
+  } catch (error) {
+    const last = state.piece(identity.cluster, "access")?.input as Access | undefined;
+    if (last && error instanceof KubeupError) return last;
+    throw error;
+  }
+}
+
+/** A provider runs it in its own stack's folder, which lies beside that of the cluster's stack. */
+export async function credential([stack = "", cluster = "", uid = ""]: readonly string[]): Promise<void> {
+  const target = targetOf({ cluster, uid }, await stateOf({ directory: join("..", stack) }));
+  const settings = { verb: "credential", impatient: true, quiet: true };
+  console.log(JSON.stringify(await inSession(target, settings, execCredential)));
+}

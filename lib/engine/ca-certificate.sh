@@ -1,0 +1,2 @@
+#!/bin/bash
+cat /etc/kubernetes/pki/ca.crt
