@@ -107,8 +107,9 @@ async function rebootNode(
 export async function rebootNodes(session: Session, chosen: readonly Node[], drains: boolean): Promise<Node[]> {
   const round = sha256(chosen.map((node) => node.name).join());
   await withLock(session, () => surveyChosen(session, chosen));
-  if (session.masters.length === 1 && chosen.some((node) => node.isMaster))
-    session.notice("Warning: the cluster has one master, so the API is away while it reboots.");
+  const sole = [session.masters, session.etcdNodes].flatMap((group) => (group.length === 1 ? group : []));
+  for (const { name } of chosen.filter((node) => sole.includes(node)))
+    session.notice(`Warning: nothing stands in for ${name}, so the API is away while it reboots.`);
   const rebooted: Node[] = [];
   for (const node of chosen) {
     // Taken anew for each, since a master's share of the lock ends with its boot.
