@@ -69,7 +69,8 @@ function ofStep({ situation, tasks }: Narrowed, step: Step, chosen?: ReadonlySet
 }
 
 export function narrow(whole: Narrowed, { nodes, step }: Scope): Narrowed {
-  const chosen = nodes && new Set(nodes);
+  // A bastion must lose a key no later than any node: see `probeBastions`.
+  const chosen = nodes && new Set([...nodes, ...(whole.situation.bastions ?? []).map(({ name }) => name)]);
   if (chosen) refuseToSplit(whole.situation);
   if (step) return ofStep(whole, step, chosen);
   return chosen ? onNodes(whole, chosen) : whole;

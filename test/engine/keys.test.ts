@@ -3,6 +3,7 @@ import { describeKeys, keyChanges } from "../../lib/engine/keys/changes";
 import { absentKeyWarnings } from "../../lib/engine/keys/warnings";
 import { planTasks, STEPS } from "../../lib/engine/plan";
 import { schedule } from "../../lib/engine/schedule";
+import { narrow } from "../../lib/engine/scope";
 import { assess } from "../../lib/engine/situation";
 import { nodesOf } from "../../lib/spec/nodes";
 import { blankFacts, convergedSurvey, specOf } from "./surveys";
@@ -57,6 +58,15 @@ describe("a rotation", () => {
         ["bastion", "master-1", "web-1"].map((machine) => `${verb}-keys prod-${machine}`),
       ),
     );
+  });
+
+  test("on some nodes takes the bastion along", () => {
+    const situation = situationOf(listing(NEW), ours(OLD));
+    const { tasks } = narrow({ situation, tasks: planTasks(situation) }, { nodes: ["prod-web-1"] });
+    expect(tasks.filter(({ step }) => step === "remove-keys").map(({ node }) => node)).toEqual([
+      "prod-bastion",
+      "prod-web-1",
+    ]);
   });
 
   test("removes nothing if one machine would lock the deployer out", async () => {

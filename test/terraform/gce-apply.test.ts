@@ -4,7 +4,7 @@ import { clusterConfiguration } from "../../lib/engine/config/kubeadm";
 import { assess } from "../../lib/engine/situation";
 import { parseSpec } from "../../lib/spec/schema";
 import { blankSurvey } from "../engine/surveys";
-import { gceCluster } from "../helpers/gce";
+import { gceCluster, PUBLIC_KEY } from "../helpers/gce";
 import { Project, succeeded } from "../helpers/project";
 
 const API_ADDRESS = "192.0.2.10";
@@ -27,8 +27,10 @@ mock_provider "google" {
 }`;
 
 const POOLS = { a: {}, b: { count: 2 }, c: {} };
-const PRIVATE = gceCluster("vault", { gce: "{ privateNodes: true }", etcd: 1 });
-const prod = (edit = {}) => gceCluster("prod", { master: { count: 3 }, pools: POOLS, ...edit }) + PRIVATE;
+const NEW_KEY = PUBLIC_KEY.replace(/AAAA$/, "BBBB");
+const vault = (ssh = {}) =>
+  gceCluster("vault", { gce: '{ privateNodes: true, ssh: { identityFile: "key" } }', etcd: 1, ssh });
+const prod = (edit = {}, ssh = {}) => gceCluster("prod", { master: { count: 3 }, pools: POOLS, ...edit }) + vault(ssh);
 
 /** The first is applied, and each of the others is planned against it. */
 const VERSIONS = {
@@ -38,6 +40,7 @@ const VERSIONS = {
     master: { count: 3, diskSizeGiB: 200, gce: { zones: ["europe-west1-d"] } },
   }),
   middle_pool_deleted: prod({ pools: { a: POOLS.a, c: POOLS.c } }),
+  keys_rotated: prod({ pools: { ...POOLS, d: {} }, ssh: { authorizedKeys: [NEW_KEY] } }, { authorizedKeys: [NEW_KEY] }),
   master_replaced: prod({ master: { count: 3, generations: { "prod-master-2": 1 } } }),
 };
 
@@ -60,6 +63,7 @@ let messages: any[]; // eslint-disable-line @typescript-eslint/no-explicit-any
 
 beforeAll(async () => {
   project = new Project();
+  project.write("key.pub", `${PUBLIC_KEY} the first deployer\n`);
   for (const [version, source] of Object.entries(VERSIONS).reverse()) {
     succeeded(await project.define(source).run("node", ["main.js"]));
     cpSync(join(project.stackDirectory, "cdk.tf.json"), project.path("versions", version, "cdk.tf.json"));
@@ -160,4 +164,17 @@ test("a new generation replaces one master, and puts the new machine behind the 
     'delete and create google_compute_instance.kubeup_prod_pool_master["prod-master-2"]',
     'delete and create google_compute_network_endpoint.kubeup_prod_pool_master["prod-master-2"]',
   ]);
+});
+
+test("with no list of keys, the bastion admits the first deployer's, which the engine can later remove", () => {
+  const { metadata } = valuesOf('google_compute_instance.kubeup_vault_bastion["vault-bastion"]');
+  expect(metadata["user-data"]).toContain(`["${PUBLIC_KEY} managed-by-kubeup"]`);
+  expect(specOf("vault").provider.defaultKey).toBe(PUBLIC_KEY);
+});
+
+test("new keys touch no machine, and go to the next that is made", () => {
+  const added = 'google_compute_instance.kubeup_prod_pool_d["prod-d-1"]';
+  expect(changesOnGce("keys_rotated")).toEqual([`create ${added}`]);
+  const { change } = planOf("keys_rotated").resource_changes.find(({ address }) => address === added);
+  expect(change.after.metadata["user-data"]).toContain(`["${NEW_KEY} managed-by-kubeup"]`);
 });
