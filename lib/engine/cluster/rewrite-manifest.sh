@@ -9,7 +9,7 @@ if $NEEDS_DATA && [[ ! -d /var/lib/etcd/member ]]; then fail "etcd's data is gon
 
 manifest=/etc/kubernetes/manifests/$COMPONENT.yaml
 before=$(cat "$manifest" 2>/dev/null || true)
-kubeadm init phase "${PHASE[@]}" --config "$CONFIG"
+init_phase "${PHASE[@]}" --config "$CONFIG"
 if [[ $before == "$(<"$manifest")" ]]; then exit; fi
 
 # Taking the manifest away is the one sure way to know that whatever listens afterwards is the new process.

@@ -14,7 +14,7 @@ wipe)
   ;;
 start)
   write_file /run/kubeup/first-etcd.yaml <<<"$FIRST_CONFIGURATION"
-  kubeadm init phase etcd local --config /run/kubeup/first-etcd.yaml
+  init_phase etcd local --config /run/kubeup/first-etcd.yaml
   record
   ;;
 record)

@@ -86,6 +86,16 @@ call_etcd() {
   return 1
 }
 
+# Usage: init_phase ARGUMENTS... Where it sees the cluster's CA and no key, as on etcd's own machines, kubeadm demands
+# all of a master's certificates.
+init_phase() {
+  if [[ -e /etc/kubernetes/pki/ca.key ]]; then
+    kubeadm init phase "$@"
+  else
+    unshare --mount sh -c 'mount -t tmpfs none /etc/kubernetes/pki && exec "$@"' sh kubeadm init phase "$@"
+  fi
+}
+
 # Lets the probe tell when a manifest, or the configuration that it was made from, has changed.
 record_control_plane() {
   local manifests=(/etc/kubernetes/manifests/kube-{apiserver,controller-manager,scheduler}.yaml)
