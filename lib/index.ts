@@ -1,13 +1,22 @@
 export type { AwsCloudConfig, AwsServiceOverride } from "./constructs/cloud-config/aws";
 export { CloudConfig, type CloudConfigProps, type FileReader } from "./constructs/cloud-config/cloud-config";
 export type { GceCloudConfig } from "./constructs/cloud-config/gce";
+export type { ChartAddonProps } from "./addons/chart-addon";
+export { Dashboard } from "./addons/dashboard";
+export { IngressController } from "./addons/ingress-controller";
+export { MetricsServer } from "./addons/metrics-server";
+export type { AddonOptions, CloudControllerOptions, DiskDriverOptions, StorageClassOptions } from "./addons/options";
 export type {
-  AddonOptions,
-  CloudControllerOptions,
-  DiskDriverOptions,
+  CalicoAddressDetection,
+  CalicoMode,
+  CalicoOptions,
   PodNetworkOptions,
-  StorageClassOptions,
-} from "./addons/options";
+} from "./addons/pod-network-options";
+export type { VirtualNodeProps } from "./addons/virtual-node/props";
+export { VirtualNode } from "./addons/virtual-node/virtual-node";
+export { NfsVolume, type NfsVolumeProps } from "./addons/volumes/nfs-volume";
+export type { AccessMode, PersistentVolume, PersistentVolumeProps } from "./addons/volumes/persistent-volume";
+export { Volume, type VolumeProps } from "./addons/volumes/volume";
 export { Cluster, type ClusterProps } from "./constructs/cluster";
 export { Etcd, type EtcdProps } from "./constructs/etcd";
 export type { ExecCredential } from "./constructs/exec-credential";

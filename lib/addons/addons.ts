@@ -20,6 +20,8 @@ export function addAddons(context: AddonContext): void {
   if (problems.length > 0) return;
 
   const { podNetwork } = cluster.network;
+  const { mtu, hostPorts } = options.podNetwork ?? {};
+  if (podNetwork === "routed" && (mtu ?? hostPorts) !== undefined) cluster._addons.routedNetwork = { mtu, hostPorts };
   if (podNetwork === "cilium") addCilium(scope, context);
   if (podNetwork === "calico") addCalico(scope, context);
   if (podNetwork === "flannel") addFlannel(scope, context);

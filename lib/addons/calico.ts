@@ -1,21 +1,27 @@
-import { Op, Token } from "cdktf";
 import type { Construct } from "constructs";
 import { HelmChart } from "../constructs/helm-chart";
-import { isToken } from "../terraform/text";
+import { checkAtSynth } from "../constructs/problems";
+import { OFF_VIRTUAL_NODES } from "../spec/virtual-nodes";
 import type { AddonContext } from "./context";
-import { addPodNetworkChart, podNetworkVersion } from "./pod-network";
+import { addPodNetworkChart, hasHostPorts, podMtu, podNetworkVersion } from "./pod-network";
+import { calicoCloudProblems, type CalicoMode } from "./pod-network-options";
 
 const ORIGIN = { repository: "https://docs.tigera.io/calico/charts", namespace: "tigera-operator" };
-const VXLAN_HEADER_BYTES = 50;
 
-/** Unlike the other pod networks, Calico is told the pods' MTU and not the network's. */
-function podMtu(mtu: number): number {
-  return isToken(mtu) ? Token.asNumber(Op.sub(mtu, VXLAN_HEADER_BYTES)) : mtu - VXLAN_HEADER_BYTES;
-}
+const MODES: Readonly<Record<CalicoMode, { encapsulation: string; bgp: string }>> = {
+  vxlan: { encapsulation: "VXLAN", bgp: "Disabled" },
+  "vxlan-cross-subnet": { encapsulation: "VXLANCrossSubnet", bgp: "Disabled" },
+  ipip: { encapsulation: "IPIP", bgp: "Enabled" },
+  routed: { encapsulation: "None", bgp: "Enabled" },
+};
 
 /** It reaches the API by the Service. Its setting for another address also applies to pods off the host's network. */
 export function addCalico(scope: Construct, context: AddonContext): void {
-  const { cluster, cloud } = context;
+  const { cluster, cloud, options } = context;
+  const calico = options.podNetwork?.calico;
+  const { mode = "vxlan", logLevel = "Info", addressDetection = { kubernetes: "NodeInternalIP" } } = calico ?? {};
+  const { encapsulation, bgp } = MODES[mode];
+  checkAtSynth(scope, () => calicoCloudProblems(calico, cloud));
   const definitions = new HelmChart(scope, "calico-crds", {
     ...ORIGIN,
     cluster,
@@ -35,16 +41,23 @@ export function addCalico(scope: Construct, context: AddonContext): void {
       apiServer: { enabled: false },
       goldmane: { enabled: false },
       whisker: { enabled: false },
+      // Always the chart's, since Helm could not later take over one that the operator has made.
+      defaultFelixConfiguration: { enabled: true, logSeverityScreen: logLevel },
+      affinity: OFF_VIRTUAL_NODES,
       installation: {
+        calicoNodeDaemonSet: { spec: { template: { spec: { affinity: OFF_VIRTUAL_NODES } } } },
+        typhaAffinity: OFF_VIRTUAL_NODES,
+        logging: { cni: { logSeverity: logLevel } },
         cni: { type: "Calico" },
         flexVolumePath: "None",
         calicoNetwork: {
-          bgp: "Disabled",
+          bgp,
           // It has to match kube-proxy's mode.
           linuxDataplane: "Nftables",
-          nodeAddressAutodetectionV4: { kubernetes: "NodeInternalIP" },
-          ...(cloud && { mtu: podMtu(cloud.mtu) }),
-          ipPools: [{ name: "pods", cidr: cluster.network.podCidr, encapsulation: "VXLAN", natOutgoing: "Enabled" }],
+          nodeAddressAutodetectionV4: addressDetection,
+          mtu: podMtu(context),
+          hostPorts: hasHostPorts(context) ? "Enabled" : "Disabled",
+          ipPools: [{ name: "pods", cidr: cluster.network.podCidr, encapsulation, natOutgoing: "Enabled" }],
         },
       },
     },

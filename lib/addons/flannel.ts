@@ -3,7 +3,13 @@ import type { Construct } from "constructs";
 import type { Cluster } from "../constructs/cluster";
 import { masterNames } from "../spec/outline";
 import type { AddonContext } from "./context";
-import { addPodNetworkChart } from "./pod-network";
+import { addPodNetworkChart, hasHostPorts, networkMtu } from "./pod-network";
+
+const WITHOUT_PORTMAP = {
+  name: "cbr0",
+  cniVersion: "0.3.1",
+  plugins: [{ type: "flannel", delegate: { hairpinMode: true, isDefaultGateway: true } }],
+};
 
 /**
  * Flannel takes the default route's interface, and its chart cannot pass a node's own address. So each node takes
@@ -29,8 +35,8 @@ export function addFlannel(scope: Construct, context: AddonContext): void {
       flannel: {
         backend: "vxlan",
         backendPort: 8472,
-        // The network's own: Flannel takes off the tunnel's share.
-        ...(cloud && { mtu: cloud.mtu }),
+        mtu: networkMtu(context),
+        ...(!hasHostPorts(context) && { cniConf: JSON.stringify(WITHOUT_PORTMAP) }),
         // A cloud's machines have one interface.
         args: ["--ip-masq", "--kube-subnet-mgr", ...(cloud ? [] : interfaceFlags(cluster))],
       },

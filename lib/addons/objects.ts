@@ -1,5 +1,6 @@
 // Pieces of Kubernetes objects that several add-ons share.
 import { BALANCER_PORT } from "../spec/constants";
+import { OFF_VIRTUAL_NODES } from "../spec/virtual-nodes";
 
 export type KubernetesObject = Record<string, unknown>;
 
@@ -72,6 +73,7 @@ export function hostDaemonSet(name: string, pod: object): KubernetesObject {
           dnsPolicy: "Default",
           priorityClassName: "system-node-critical",
           tolerations: EVERY_TAINT,
+          affinity: OFF_VIRTUAL_NODES,
           ...pod,
         },
       },

@@ -1,25 +1,12 @@
-import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
+import { check, checkClassName, checkPlain } from "./checks";
+import { type PodNetworkOptions, podNetworkProblems } from "./pod-network-options";
 
 /** Settings for an add-on that the cluster does not run are ignored, so that one definition suits every provider. */
 export interface AddonOptions {
   readonly podNetwork?: PodNetworkOptions;
   readonly cloudController?: CloudControllerOptions;
   readonly diskDriver?: DiskDriverOptions;
-}
-
-export interface PodNetworkOptions {
-  /**
-   * The chart's exact version.
-   * @default - follows from `kubernetesVersion`
-   */
-  readonly version?: string;
-
-  /**
-   * Laid over the library's values as Helm would: maps merge, and anything else replaces.
-   * @default - none
-   */
-  readonly values?: Record<string, unknown>;
 }
 
 export interface CloudControllerOptions {
@@ -68,26 +55,16 @@ export interface StorageClassOptions {
   readonly isDefault?: boolean;
 }
 
-/** A value that is absent, or not known until Terraform runs, passes. */
-function check<T>(prop: string, value: T | undefined, isValid: (value: T) => boolean, fix: string): string[] {
-  return value === undefined || isToken(value) || isValid(value)
-    ? []
-    : [`addons.${prop} ${shown(value)} is not valid. ${fix}`];
-}
-
 export function optionProblems({ podNetwork, cloudController, diskDriver }: AddonOptions): string[] {
   const { name, parameters, reclaimPolicy, isDefault } = diskDriver?.storageClass ?? {};
-  const structural = {
-    "podNetwork.values": podNetwork?.values,
-    "cloudController.extraArgs": cloudController?.extraArgs,
-    "diskDriver.enabled": diskDriver?.enabled,
-    "diskDriver.storageClass.parameters": parameters,
-    "diskDriver.storageClass.isDefault": isDefault,
-  };
   return [
-    ...Object.entries(structural)
-      .filter(([, value]) => isToken(value))
-      .map(([prop]) => `addons.${prop} is read at synth, so it cannot be a token. Give a plain value.`),
+    ...podNetworkProblems(podNetwork),
+    ...checkPlain({
+      "cloudController.extraArgs": cloudController?.extraArgs,
+      "diskDriver.enabled": diskDriver?.enabled,
+      "diskDriver.storageClass.parameters": parameters,
+      "diskDriver.storageClass.isDefault": isDefault,
+    }),
     ...Object.entries({ cloudController, diskDriver }).flatMap(([addon, options]) =>
       check(`${addon}.version`, options?.version, (tag) => /^v\d[\w.-]*$/.test(tag), 'Write a tag like "v1.2.3".'),
     ),
@@ -97,17 +74,12 @@ export function optionProblems({ podNetwork, cloudController, diskDriver }: Addo
       (args) => Array.isArray(args) && args.every((arg) => isToken(arg) || /^--\w/.test(arg)),
       'Write it like ["--v=4"].',
     ),
-    ...check(
-      "diskDriver.storageClass.name",
-      name,
-      (text) => /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/.test(text),
-      "Use lower-case letters, digits, dashes and dots.",
-    ),
+    ...checkClassName("diskDriver.storageClass.name", name),
     ...check(
       "diskDriver.storageClass.reclaimPolicy",
       reclaimPolicy,
       (policy) => ["Delete", "Retain"].includes(policy),
       "Use Delete or Retain.",
     ),
-  ];
+  ].map((problem) => `addons.${problem}`);
 }

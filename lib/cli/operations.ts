@@ -1,12 +1,12 @@
 // The engine's work as Terraform's hooks and the verbs both ask for it.
 import { converge } from "../engine/converge";
 import { removeLostNode } from "../engine/remove-lost-node";
+import { STEPS } from "../engine/plan";
 import { removeNode } from "../engine/remove-node";
 import { resetNode } from "../engine/reset-node";
 import { Session, type SessionOptions } from "../engine/session";
 import type { BundleFolder } from "../engine/software/source";
-import { applyWorkloads } from "../engine/steps/apply-workloads";
-import { smoke } from "../engine/steps/smoke";
+import { awaitServingCertificates } from "../engine/steps/await-serving-certificates";
 import { releaseCloud } from "../engine/teardown/release-cloud";
 import { isOffline } from "../setup/offline";
 import { ensureOfflineBundle } from "../setup/offline-bundle";
@@ -60,10 +60,15 @@ function underTerraform(
   return inSession(target, settings, async (session) => void (await work(session)));
 }
 
-/** Leaves the workloads and the smoke test to `applyCluster`: a failure here has Terraform grant the permission to found once more. */
+/**
+ * The volumes, the workloads and the smoke test are left to `applyCluster`, since a failure while founding has Terraform
+ * grant the permission to found once more.
+ */
+const AFTER_FOUNDING = STEPS.slice(STEPS.indexOf(awaitServingCertificates));
+
 export function foundCluster(target: Target): Promise<void> {
   return underTerraform(target, "found", async (session) =>
-    converge(session, { bundle: await bundleFor(session), mayFound: true, skip: [applyWorkloads, smoke] }),
+    converge(session, { bundle: await bundleFor(session), mayFound: true, skip: AFTER_FOUNDING }),
   );
 }
 

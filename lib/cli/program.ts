@@ -24,6 +24,7 @@ import { addSetup } from "./verbs/setup";
 import { addSmoke } from "./verbs/smoke";
 import { addSsh } from "./verbs/ssh";
 import { addStatus } from "./verbs/status";
+import { addVolume } from "./verbs/volume";
 
 const { version } = JSON.parse(readFileSync(packagedFile("..", "package.json"), "utf8")) as { version: string };
 
@@ -38,6 +39,7 @@ const VERBS = [
   addApply,
   addPreflight,
   addStatus,
+  addVolume,
   addSmoke,
   addKubeconfig,
   addCerts,

@@ -76,6 +76,8 @@ export class Cluster extends Construct {
   readonly _releases = new Map<string, ReleaseSpec>();
   /** @internal By path. */
   readonly _files = new Map<string, FileSpec>();
+  /** @internal What add-ons ask of the engine, besides their releases. */
+  readonly _addons: Pick<Spec, "volumes" | "virtualNodes" | "kubeletServingCertificates" | "routedNetwork"> = {};
   /** @internal */
   _hasCloudConfig = false;
   /** @internal */
@@ -186,6 +188,7 @@ export class Cluster extends Construct {
       pools: Object.fromEntries(this._pools),
       machines: Object.fromEntries(this._machines),
       releases: this._releases.size > 0 ? Object.fromEntries(this._releases) : undefined,
+      ...this._addons,
       files: Object.keys(files).length > 0 ? files : undefined,
       usesCloud: usesCloud || undefined,
     };

@@ -83,7 +83,7 @@ function choiceProblems(prop: string, value: string, choices: readonly string[])
     : [`${prop} ${shown(value)} is not known. Use one of ${choices.join(", ")}.`];
 }
 
-function accessProblems(prop: string, cidrs: readonly string[] | undefined): string[] {
+export function accessProblems(prop: string, cidrs: readonly string[] | undefined): string[] {
   if (cidrs === undefined || isToken(cidrs)) return [];
   if (!Array.isArray(cidrs)) return [`${prop} ${shown(cidrs)} is not a list. Write it like ["203.0.113.0/24"].`];
   return cidrs.flatMap((cidr) => (isToken(cidr) ? [] : cidrProblems(prop, cidr)));

@@ -5,7 +5,7 @@ import type { GcePoolOptions } from "../providers/gce/options";
 import type { Machine } from "../providers/provider";
 import { labelProblems, taintProblems } from "../spec/labels";
 import { hostnameProblems, machineNamesOf, nameProblems } from "../spec/names";
-import type { Role } from "../spec/schema";
+import type { PoolRole, Role } from "../spec/schema";
 import { countProblems, shapeProblems } from "../spec/sizes";
 import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
@@ -107,7 +107,13 @@ export abstract class Pool extends Construct {
   readonly machines: Machine[];
 
   /** @param roles the first decides what kind of machine the provider makes */
-  protected constructor(scope: Construct, id: string, props: PoolProps, roles: [Role, ...Role[]]) {
+  protected constructor(
+    scope: Construct,
+    id: string,
+    props: PoolProps,
+    roles: [Role, ...PoolRole[]],
+    ingressCidrs?: string[],
+  ) {
     super(scope, id);
     const { cluster, count, cpus, memoryMiB, diskSizeGiB, labels = {}, taints = [], generations = {} } = props;
     const { aws, gce, without = [] } = props;
@@ -121,11 +127,12 @@ export abstract class Pool extends Construct {
     const length = badCount.length > 0 ? 1 : (count ?? 1);
     const machineNames = machineNamesOf(cluster.name, name, length, without);
     const request = { name, role, count, machineNames, generations, cpus, memoryMiB, diskSizeGiB, aws, gce };
-    this.machines = isDuplicate ? [] : cluster.infrastructure.addPool(this, request);
+    const access = { ingressCidrs, storage: roles.includes("storage") };
+    this.machines = isDuplicate ? [] : cluster.infrastructure.addPool(this, { ...request, ...access });
 
     const names = this.machines.map((machine) => machine.name);
     if (!isDuplicate) {
-      cluster._pools.set(name, { roles, machines: names, labels, taints, cpus, memoryMiB, diskSizeGiB });
+      cluster._pools.set(name, { roles, machines: names, labels, taints, cpus, memoryMiB, diskSizeGiB, ingressCidrs });
     }
     for (const { name: machine, ...report } of this.machines) {
       const generation = generations[machine] ?? cluster._machines.get(machine)?.generation ?? 0;

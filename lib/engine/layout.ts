@@ -37,6 +37,7 @@ export const OTHER_RUNTIME_UNITS = ["docker.service", "crio.service", "k3s.servi
 /** Paths whose presence the probe reports. */
 export const SIGNS = {
   kubeletCredentials: "/etc/kubernetes/kubelet.conf",
+  kubeletServingCertificate: "/var/lib/kubelet/pki/kubelet-server-current.pem",
   pki: "/etc/kubernetes/pki/ca.crt",
   etcdData: "/var/lib/etcd/member",
   unfinishedRenewal: "/var/lib/kubeup/renewing",

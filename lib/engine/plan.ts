@@ -6,6 +6,7 @@ import { awaitApi } from "./steps/await-api";
 import { applyCloudController, applyPodNetwork, awaitCloud } from "./steps/await-cloud";
 import { awaitNodes } from "./steps/await-nodes";
 import { awaitServices } from "./steps/await-services";
+import { awaitServingCertificates } from "./steps/await-serving-certificates";
 import { callOffTeardown } from "./steps/call-off-teardown";
 import { claim } from "./steps/claim";
 import { configure } from "./steps/configure";
@@ -18,9 +19,11 @@ import { installPrograms } from "./steps/install-programs";
 import { joinMasters, joinMinions } from "./steps/join";
 import { labelNodes } from "./steps/label-nodes";
 import { loadImages } from "./steps/load-images";
+import { arrangeVolumes, mountVolumes, offerVolumes, serveStorage } from "./steps/provide-volumes";
 import { registerAgain } from "./steps/register-again";
 import { removeReleases } from "./steps/remove-releases";
 import { renewCertificates } from "./steps/renew-certificates";
+import { leaveStorage, unmountVolumes, withdrawVolumes } from "./steps/remove-volumes";
 import { restartReaders } from "./steps/restart-readers";
 import { restartServices } from "./steps/restart-services";
 import { restoreControlPlane } from "./steps/restore-control-plane";
@@ -71,7 +74,15 @@ export const STEPS: readonly Step[] = [
   installDns,
   restartServices,
   validateControlPlane,
+  awaitServingCertificates,
+  serveStorage,
+  arrangeVolumes,
+  mountVolumes,
+  offerVolumes,
   applyWorkloads,
+  withdrawVolumes,
+  unmountVolumes,
+  leaveStorage,
   smoke,
 ];
 

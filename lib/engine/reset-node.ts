@@ -5,6 +5,7 @@ import { ROUTE_PROTOCOL, UNITS } from "./layout";
 import { probeNode } from "./probe/node";
 import type { Session } from "./session";
 import { writeHostsEntries } from "./steps/update-hosts-file";
+import { unmount } from "./storage/mounts";
 
 /**
  * Gives back a machine that outlives the cluster. One that this cluster never claimed is left as it is.
@@ -14,12 +15,15 @@ export function resetNode(session: Session, node: Node, comesBack = false): Prom
   return session.timed("reset", `Reset ${node.name}`, async () => {
     const shell = session.shell(node, "reset");
     const facts = await probeNode(shell, true);
-    const { claim, hostsEntries } = facts;
+    const { claim, hostsEntries, storage } = facts;
     // An earlier reset may have left the keys.
     if (!claim) await withdrawKeys(session, shell, facts, comesBack);
     if (claim?.uid !== session.spec.uid)
       return session.notice(`${node.name} does not belong to this cluster, so it was left alone.`);
     await undoKubeadm(shell);
+    await unmount(shell, Object.keys(storage.mounts));
+    // One that joins again takes up its bricks where it left them.
+    if (storage.owner === claim.uid) await shell.run("storage/leave", { FORGET: !comesBack });
     if (hostsEntries) await writeHostsEntries(shell, []);
     const { keepsRuntime = false } = claim;
     await shell.run("reset-node", {

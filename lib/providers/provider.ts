@@ -104,6 +104,10 @@ export interface PoolRequest {
   readonly cpus?: number;
   readonly memoryMiB?: number;
   readonly diskSizeGiB?: number;
+  /** Who may reach its ports 80 and 443. Absent for nobody. */
+  readonly ingressCidrs?: string[];
+  /** Whether the other nodes must reach Gluster on it, at TCP 24007 and 49152 to 60999. */
+  readonly storage?: boolean;
   readonly aws?: AwsPoolOptions;
   readonly gce?: GcePoolOptions;
 }

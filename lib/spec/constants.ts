@@ -25,6 +25,9 @@ export const IMAGE_REGISTRY = "registry.k8s.io";
 
 export const API_PORT = 6443;
 
+/** HTTP and HTTPS, on the machines of an ingress pool. */
+export const INGRESS_PORTS = [80, 443] as const;
+
 /** Every node reaches the API servers through its own balancer on this loopback port. */
 export const BALANCER_PORT = 7443;
 
@@ -34,6 +37,11 @@ export const MINIMUM_SHAPE = {
   minion: { cpus: 1, memoryMiB: 512, diskSizeGiB: 10 },
   etcd: { cpus: 1, memoryMiB: 1024, diskSizeGiB: 10 },
 } as const;
+
+/** On each Node that has the role. */
+export function roleLabel(role: "worker" | "ingress" | "storage"): string {
+  return `node-role.kubernetes.io/${role}`;
+}
 
 /** The prefix of the labels and annotations that the engine sets. */
 export const OWN_PREFIX = "cdktf-kubeup/";

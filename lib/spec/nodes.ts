@@ -1,13 +1,13 @@
-import { OWN_PREFIX } from "./constants";
+import { OWN_PREFIX, roleLabel } from "./constants";
 import { taintIdentity } from "./labels";
 import { hasExternalEtcd } from "./outline";
-import type { MachineSpec, PoolSpec, Role, Spec, TaintSpec } from "./schema";
+import type { MachineSpec, PoolRole, PoolSpec, Role, Spec, TaintSpec } from "./schema";
 import { mainRole } from "./sizes";
 
 /** A machine together with all that its pools say about it. */
 export interface Node extends MachineSpec {
   readonly name: string;
-  readonly roles: readonly Role[];
+  readonly roles: readonly PoolRole[];
   readonly isMaster: boolean;
   /** Whether an etcd member runs on it. */
   readonly holdsEtcd: boolean;
@@ -39,7 +39,9 @@ function mergePools(name: string, machine: MachineSpec, pools: readonly [string,
       ...(isMaster && { [CONTROL_PLANE]: "" }),
       ...(roles.includes("etcd") && { [ETCD]: "" }),
       ...(!isMaster && !isMinion && { [NO_LOAD_BALANCERS]: "" }),
-      ...(isMinion && { "node-role.kubernetes.io/worker": "" }),
+      ...(isMinion && { [roleLabel("worker")]: "" }),
+      ...(roles.includes("ingress") && { [roleLabel("ingress")]: "" }),
+      ...(roles.includes("storage") && { [roleLabel("storage")]: "" }),
       ...(machine.zone !== undefined && { "topology.kubernetes.io/zone": machine.zone }),
       ...Object.fromEntries(pools.flatMap(([, pool]) => Object.entries(pool.labels))),
     },

@@ -1,5 +1,6 @@
-import type { NetworkSpec, PoolSpec, Role } from "./schema";
 import type { RuntimeLayout } from "./runtime";
+import type { NetworkSpec, PoolRole, PoolSpec } from "./schema";
+import type { VolumeLayout } from "./volumes";
 
 /** The part of a spec that is known when Terraform plans, before any machine exists. Every spec is also one. */
 export interface Outline {
@@ -11,13 +12,15 @@ export interface Outline {
   readonly runtime?: RuntimeLayout;
   readonly pools: Readonly<Record<string, Pick<PoolSpec, "roles" | "machines">>>;
   readonly machines: Readonly<Record<string, { readonly generation: number }>>;
+  /** By the names of the replicated volumes. A spec holds them among its volumes. */
+  readonly volumeLayouts?: Readonly<Record<string, VolumeLayout>>;
   /** No spec holds it, since it counts as the code says and not as it was deployed. */
   readonly deletionProtection?: boolean;
 }
 
 type Pools = Pick<Outline, "pools">;
 
-function namesWith(role: Role, { pools }: Pools): string[] {
+export function namesWith(role: PoolRole, { pools }: Pools): string[] {
   return [...new Set(Object.values(pools).flatMap(({ roles, machines }) => (roles.includes(role) ? machines : [])))];
 }
 

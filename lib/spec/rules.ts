@@ -9,6 +9,7 @@ import { podCapacityProblems, rangeProblems } from "./ranges";
 import { parseSpec, type Spec } from "./schema";
 import { clusterSizeProblems, mainRole, shapeProblems } from "./sizes";
 import { versionProblems, withoutLeadingV } from "./versions";
+import { volumeProblems } from "./volumes";
 
 const nothingPending: IsPending = () => false;
 
@@ -68,6 +69,7 @@ export function checkedSpec(document: unknown, origin: string): Spec {
     ...authorizedKeyProblems(spec.ssh?.authorizedKeys, nothingPending),
     ...poolProblems(spec),
     ...addressProblems(spec),
+    ...volumeProblems(spec),
   ];
   if (problems.length > 0) throw new KubeupError("input", bulleted(`${origin} is not a valid spec:`, problems));
   return { ...spec, kubernetesVersion: withoutLeadingV(spec.kubernetesVersion) };

@@ -12,6 +12,7 @@ import { certificates } from "./settings/certificates";
 import { snapshots } from "./settings/snapshots";
 import { ssh } from "./settings/ssh";
 import { upgrade } from "./settings/upgrade";
+import { volume } from "./settings/volumes";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
 
 const identifier = z.string().regex(/^\w[\w.:/-]*$/);
@@ -41,13 +42,14 @@ const machine = z.strictObject({
 const taint = z.strictObject({ key: z.string(), value: optional(z.string()), effect: z.enum(TAINT_EFFECTS) });
 
 const pool = z.strictObject({
-  roles: z.array(z.enum(["master", "minion", "etcd"])),
+  roles: z.array(z.enum(["master", "minion", "etcd", "ingress", "storage"])),
   machines: z.array(nodeName),
   labels: z.record(z.string(), z.string()),
   taints: z.array(taint),
   cpus: optional(z.number()),
   memoryMiB: optional(z.number()),
   diskSizeGiB: optional(z.number()),
+  ingressCidrs: optional(z.array(z.cidrv4())),
 });
 
 const network = z.strictObject({
@@ -74,6 +76,10 @@ const manifest = z.strictObject({
   objects: optional(z.array(values)),
   content: optional(z.string()),
   asset: optional(asset),
+  /** Secrets that the engine fills, by name. It can add a `tls.crt` and `tls.key` of its own making. */
+  secrets: optional(
+    z.record(z.string(), z.strictObject({ data: z.record(z.string(), text), selfSignedFor: optional(nodeName) })),
+  ),
 });
 
 const release = z
@@ -129,6 +135,13 @@ export const specSchema = z.strictObject({
   pools: z.record(name, pool),
   machines: z.record(nodeName, machine),
   releases: optional(z.record(name, release)),
+  volumes: optional(z.record(name, volume)),
+  /** The names of the Nodes that have a provider in place of a machine. */
+  virtualNodes: optional(z.array(nodeName)),
+  /** Whether the cluster's CA signs them. Otherwise each kubelet signs its own. */
+  kubeletServingCertificates: optional(z.boolean()),
+  /** Settings of the built-in pod network. */
+  routedNetwork: optional(z.strictObject({ mtu: optional(z.int()), hostPorts: optional(z.boolean()) })),
   /** By path. */
   files: optional(z.record(z.string().regex(NODE_PATH), file)),
   /** Whether controllers in the cluster make load balancers and disks, which a destroy must have them release. */
@@ -149,7 +162,9 @@ export type TextSpec = z.output<typeof text>;
 export type SettingSpec = z.output<typeof setting>;
 export type GcfgSpec = z.output<typeof gcfg>;
 export type FileSpec = z.output<typeof file>;
-export type Role = PoolSpec["roles"][number];
+export type PoolRole = PoolSpec["roles"][number];
+/** What decides a machine's kind. The other roles are further duties of a minion. */
+export type Role = Exclude<PoolRole, "ingress" | "storage">;
 
 const reported = z.object({
   name,

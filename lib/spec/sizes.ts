@@ -2,12 +2,12 @@ import { shown } from "../support/words";
 import { MAX_MASTERS, MAX_NODES, MINIMUM_SHAPE } from "./constants";
 import type { IsPending } from "./labels";
 import { etcdMachines, etcdNames, hasExternalEtcd, masterNames, type Outline } from "./outline";
-import type { PoolSpec, Role } from "./schema";
+import type { PoolRole, PoolSpec, Role } from "./schema";
 
 export type Shape = Pick<PoolSpec, "cpus" | "memoryMiB" | "diskSizeGiB">;
 
 /** The role that asks the most of a machine. */
-export function mainRole(roles: readonly Role[]): Role {
+export function mainRole(roles: readonly PoolRole[]): Role {
   return (["master", "etcd"] as const).find((role) => roles.includes(role)) ?? "minion";
 }
 

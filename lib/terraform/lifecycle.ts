@@ -7,6 +7,7 @@ import { membersOf, type Outline } from "../spec/outline";
 import { runtimeLayout } from "../spec/runtime";
 import type { Spec } from "../spec/schema";
 import { Access, type AccessRequest } from "./access";
+import { volumeLayouts } from "../spec/volumes";
 import { provisioner } from "./hooks";
 import { addLocal, DataResource, type DataResourceConfig, HookQuery, stringToken } from "./pieces";
 import { StackSupport } from "./stack-support";
@@ -28,6 +29,7 @@ function outlineOf(spec: Spec): Outline {
     runtime: spec.runtime && runtimeLayout(spec),
     pools: Object.fromEntries(pools),
     machines: membersOf(spec),
+    volumeLayouts: volumeLayouts(spec),
   };
 }
 
@@ -91,7 +93,10 @@ export class Lifecycle extends Construct {
     apply.addOverride("provisioner", [provisioner({ hook: "apply", input })]);
 
     this.add("applied", {
-      input: () => ({ kubernetesVersion: `\${${outline}.kubernetesVersion}` }),
+      input: () => ({
+        kubernetesVersion: `\${${outline}.kubernetesVersion}`,
+        volumeLayouts: volumeLayouts(describe()),
+      }),
       dependsOn: [apply],
     });
 

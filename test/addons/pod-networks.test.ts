@@ -1,7 +1,7 @@
 import type { PodNetwork } from "cdktf-kubeup";
 import { portRules } from "../../lib/providers/cloud/ports";
 import { onCloud, releasesOf } from "../helpers/addons";
-import { type Definition, specOf, stackWith } from "../helpers/stacks";
+import { type Definition, problemsOf, specOf, stackWith } from "../helpers/stacks";
 
 const OVERLAYS = ["cilium", "calico", "flannel"] as const;
 
@@ -92,4 +92,44 @@ test("the clouds' firewalls let each overlay through", () => {
     ipPools: [{ encapsulation: "VXLAN" }],
   });
   expect(open("calico")).toEqual(expect.arrayContaining(["udp 4789", "tcp 5473"]));
+});
+
+describe("the pod network's options", () => {
+  const optionsOn = (podNetwork, options) => ({
+    network: { podNetwork },
+    cluster: { addons: { podNetwork: options } },
+  });
+  const valuesWith = (podNetwork, options) => releasesOf(optionsOn(podNetwork, options))[podNetwork].chart.values;
+  const options = { mtu: 1300, hostPorts: false };
+
+  test("give every pod network's pods that MTU, and no host ports", () => {
+    expect(valuesWith("cilium", options)).toMatchObject({ MTU: 1350, cni: { chainingMode: "none" } });
+    expect(valuesWith("flannel", options).flannel).toMatchObject({
+      mtu: 1350,
+      cniConf: expect.not.stringContaining("portmap"),
+    });
+    expect(valuesWith("calico", options).installation.calicoNetwork).toMatchObject({
+      mtu: 1300,
+      hostPorts: "Disabled",
+    });
+    expect(specOf(stackWith(optionsOn("routed", options))).routedNetwork).toEqual(options);
+  });
+
+  test("set Calico's mode, address detection and log level", () => {
+    const calico = { mode: "ipip", addressDetection: { interface: "eth1" }, logLevel: "Debug" };
+    const { installation, defaultFelixConfiguration } = valuesWith("calico", { calico });
+    expect(installation.calicoNetwork).toMatchObject({ bgp: "Enabled", ipPools: [{ encapsulation: "IPIP" }] });
+    expect(installation.calicoNetwork.nodeAddressAutodetectionV4).toEqual({ interface: "eth1" });
+    expect(defaultFelixConfiguration.logSeverityScreen).toBe("Debug");
+  });
+
+  test.each([
+    [{ mtu: 100 }, "addons.podNetwork.mtu 100 is not valid"],
+    [{ calico: { addressDetection: { interface: "a", canReach: "b" } } }, "Give exactly one of"],
+    [{ calico: { mode: "routed" } }, "does not pass a cloud's firewall"],
+  ])("refuse %j", (given, message) => {
+    expect(problemsOf(stackWith(onCloud("aws", optionsOn("calico", given))))).toEqual([
+      expect.stringContaining(message),
+    ]);
+  });
 });

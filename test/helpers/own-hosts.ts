@@ -5,8 +5,9 @@ import { commonFlags, nodeFlags } from "../../lib/drivers/containers/run-flags";
 import { provideNodeImage } from "../../lib/setup/node-image";
 import { sha256 } from "../../lib/support/digest";
 
-export function hostsImage(nodeImage: string): string {
-  const recipe = readFileSync(join(__dirname, "../cluster/hosts-image/Containerfile"), "utf8");
+/** @param folder of its Containerfile, in test/cluster */
+export function hostsImage(nodeImage: string, folder = "hosts-image"): string {
+  const recipe = readFileSync(join(__dirname, "../cluster", folder, "Containerfile"), "utf8");
   return `localhost/kubeup-test-host:${sha256(nodeImage + recipe).slice(0, 12)}`;
 }
 
@@ -15,32 +16,43 @@ export class OwnHosts {
   readonly gateway = "10.77.0.1";
   private readonly network = `kubeup-test-${process.pid}`;
   private engine: ContainerEngine;
+  private publicKey: string;
 
   /** @param addresses by name, in 10.77.0.0/24. If one is `jump`, the others let the user in only from there. */
-  constructor(readonly addresses: Record<string, string>) {}
+  constructor(
+    readonly addresses: Record<string, string>,
+    private readonly imageFolder?: string,
+  ) {}
 
   async start(publicKey: string): Promise<void> {
     this.engine = await ContainerEngine.find();
-    const image = hostsImage(await provideNodeImage(this.engine, console.log));
+    this.publicKey = publicKey;
     const noDns = this.engine.name === "podman" ? ["--disable-dns"] : [];
     await this.engine.run(["network", "create", "--subnet=10.77.0.0/24", ...noDns, this.network]);
-    for (const [name, address] of Object.entries(this.addresses)) {
-      await this.engine.run([
-        "run",
-        ...commonFlags(this.engine.name),
-        ...nodeFlags({ name: `server-${name}`, id: name, pool: "", role: "minion" }),
-        ...[
-          `--name=${this.container(name)}`,
-          `--label=${this.network}`,
-          `--network=${this.network}`,
-          `--ip=${address}`,
-        ],
-        "--env=AUTHORIZED_KEY=",
-        image,
-      ]);
-      const restriction = name === "jump" || !this.addresses.jump ? "" : `from="${this.addresses.jump}" `;
-      await this.run(name, `mkdir ~deployer/.ssh; echo '${restriction}${publicKey}' >~deployer/.ssh/authorized_keys`);
-    }
+    for (const name of Object.keys(this.addresses)) await this.boot(name);
+  }
+
+  /** A blank machine takes its place. */
+  async reinstall(name: string): Promise<void> {
+    await this.engine.removeContainers(this.container(name));
+    await this.boot(name);
+  }
+
+  private async boot(name: string): Promise<void> {
+    await this.engine.run([
+      "run",
+      ...commonFlags(this.engine.name),
+      ...nodeFlags({ name: `server-${name}`, id: name, pool: "", role: "minion" }),
+      ...[this.network, this.container(name)].map((label) => `--label=${label}`),
+      ...[`--name=${this.container(name)}`, `--network=${this.network}`, `--ip=${this.addresses[name]}`],
+      "--env=AUTHORIZED_KEY=",
+      hostsImage(await provideNodeImage(this.engine, console.log), this.imageFolder),
+    ]);
+    const restriction = name === "jump" || !this.addresses.jump ? "" : `from="${this.addresses.jump}" `;
+    await this.run(
+      name,
+      `mkdir ~deployer/.ssh; echo '${restriction}${this.publicKey}' >~deployer/.ssh/authorized_keys`,
+    );
   }
 
   container(name: string): string {

@@ -2,8 +2,10 @@ import { lostMachines } from "../../spec/lost";
 import { changedSettings, goneClusterProblem, machineSettings, unsafeEdits } from "../../spec/edits";
 import type { Outline } from "../../spec/outline";
 import { outlineProblems } from "../../spec/rules";
+import { volumeEditProblems } from "../../spec/volumes";
 import { bulleted, KubeupError } from "../../support/errors";
 import { pullState, type State } from "../state";
+import { storageProblems } from "./storage";
 import { type TerraformRun, terraformRun } from "./terraform-run";
 
 const PROTECTED =
@@ -18,12 +20,18 @@ function clusterProblems(outline: Outline, state: State, { isDestroy, isTargeted
   // Terraform knows what a target takes with it, and refuses by prevent_destroy if that is this cluster.
   if (isDestroy) return madeWith && outline.deletionProtection && !isTargeted ? [PROTECTED, ...changed] : changed;
   const deployed = state.piece(outline.name, "spec")?.input as Outline | undefined;
-  const applied = state.piece(outline.name, "applied")?.input as Pick<Outline, "kubernetesVersion"> | undefined;
+  const applied = state.piece(outline.name, "applied")?.input as
+    Pick<Outline, "kubernetesVersion" | "volumeLayouts"> | undefined;
   const unsafe =
     deployed && state.isFounded(outline.name)
       ? unsafeEdits(deployed, outline, applied?.kubernetesVersion, lostMachines())
       : [];
-  return [...outlineProblems(outline), ...changed, ...unsafe];
+  return [
+    ...outlineProblems(outline),
+    ...changed,
+    ...unsafe,
+    ...volumeEditProblems(applied?.volumeLayouts, outline.volumeLayouts),
+  ];
 }
 
 /** Refuses what cannot be done safely, and otherwise answers with each cluster's pinned host keys. */
@@ -36,6 +44,9 @@ export async function gate(outlines: readonly Outline[]): Promise<Record<string,
       clusterProblems(outline, state, run).map((problem) => `cluster "${outline.name}": ${problem}`),
     ),
   ];
+  for (const outline of problems.length === 0 && !run.isDestroy ? outlines : []) {
+    problems.push(...(await storageProblems(outline, state)).map((problem) => `cluster "${outline.name}": ${problem}`));
+  }
   if (problems.length > 0) throw new KubeupError("refused", bulleted("cdktf-kubeup refuses this change:", problems));
   return Object.fromEntries(names.map((name) => [name, state.hostKeys(name)]));
 }

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ClusterIdentity } from "../../drivers/driver";
 import type { Spec } from "../../spec/schema";
+import { KubeupError } from "../../support/errors";
 import type { Target } from "../locate";
 import { pullState, type State } from "../state";
 import { readStack } from "../synthesized";
 import { withCurrentKeys } from "./current-keys";
+import { storageProblems } from "./storage";
 import { isMarkedBy } from "./teardown";
 import { terraformRun } from "./terraform-run";
 
@@ -34,6 +36,11 @@ export async function removeMember(member: Member): Promise<void> {
   const withCluster = await isTeardown(member, state);
   console.log(withCluster ? `${node} goes with its cluster.` : `${node} leaves the cluster.`);
   if (machines === "simulated" || (withCluster && machines !== "existing")) return;
+
+  // A saved plan may be applied long after the gate has looked.
+  const wanted = withCluster ? undefined : readStack(process.cwd()).outlines.find(({ name }) => name === cluster);
+  const problems = wanted ? await storageProblems(wanted, state, node) : [];
+  if (problems.length > 0) throw new KubeupError("refused", problems.join("\n"));
 
   const [{ checkedSpec }, operations] = await Promise.all([import("../../spec/rules.js"), import("../operations.js")]);
   const { drainSeconds, logins } = readStack(process.cwd());

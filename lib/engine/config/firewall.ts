@@ -1,4 +1,6 @@
-import { API_PORT } from "../../spec/constants";
+import { API_PORT, INGRESS_PORTS } from "../../spec/constants";
+import type { Spec } from "../../spec/schema";
+import { GLUSTER_PORTS } from "../../spec/volumes";
 import { FIREWALLD, UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { type ManagedFile, unitFile } from "./managed-file";
@@ -17,23 +19,43 @@ function firewalldFile(folder: string, kind: string, target: string, elements: r
   return { path: `/etc/firewalld/${folder}/kubeup-${kind}.xml`, content: lines.join("\n"), reader: UNITS.firewall };
 }
 
+/** Who may reach which ports from outside the cluster. */
+function openings(node: PlannedNode, { network, pools, volumes = {} }: Spec): { source: string; ports: string }[] {
+  const open = (sources: readonly string[], ports: readonly (number | string)[]): ReturnType<typeof openings> =>
+    [...new Set(sources)].flatMap((source) => ports.map((port) => ({ source, ports: String(port) })));
+  const visitors = Object.values(pools).flatMap(({ machines, ingressCidrs }) =>
+    ingressCidrs && machines.includes(node.name) ? ingressCidrs : [],
+  );
+  const clients = Object.values(volumes).flatMap(({ gluster }) => gluster?.allowAddresses ?? []);
+  return [
+    ...open(node.isMaster ? (network.apiCidrs ?? []) : [], [API_PORT]),
+    ...open(visitors, INGRESS_PORTS),
+    ...open(
+      node.roles.includes("storage") ? clients : [],
+      Object.values(GLUSTER_PORTS).map((range) => [...new Set(range)].join("-")),
+    ),
+  ];
+}
+
 /**
- * Where firewalld runs, a zone of their own lets the nodes and the pods in and through, and a policy lets the
- * administrators reach the API. The machine's other zones stay as their owner made them.
+ * Where firewalld runs, a zone of their own lets the nodes and the pods in and through, and a policy lets others
+ * reach what the code opens to them. The machine's other zones stay as their owner made them.
  */
 export function firewallFiles(node: PlannedNode, { spec, peers }: Situation): ManagedFile[] {
   if (!node.facts.activeUnits.includes(FIREWALLD)) return [];
-  const { podCidr, apiCidrs = [] } = spec.network;
+  const { podCidr } = spec.network;
   const from = (source: string): string => `<source address="${source}"/>`;
-  const toApi = (cidr: string): string =>
-    `<rule family="ipv4">${from(cidr)}<port port="${API_PORT}" protocol="tcp"/><accept/></rule>`;
-  const policy = ['<ingress-zone name="ANY"/>', '<egress-zone name="HOST"/>', ...apiCidrs.map(toApi)];
+  const rules = openings(node, spec).map(
+    ({ source, ports }) => `<rule family="ipv4">${from(source)}<port port="${ports}" protocol="tcp"/><accept/></rule>`,
+  );
+  const policy = ['<ingress-zone name="ANY"/>', '<egress-zone name="HOST"/>', ...rules];
   return [
     firewalldFile("zones", "zone", "ACCEPT", [
       ...[podCidr, ...peers.map(({ address }) => address)].map(from),
       "<forward/>",
     ]),
-    ...(node.isMaster ? [firewalldFile("policies", "policy", "CONTINUE", policy)] : []),
+    // Even when empty, since deleting it would not have firewalld close the ports.
+    firewalldFile("policies", "policy", "CONTINUE", policy),
     unitFile(UNITS.firewall, {
       Unit: {
         Description: "Has firewalld read the cluster's zone and policy",

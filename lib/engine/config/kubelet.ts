@@ -48,6 +48,7 @@ export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFil
     containerRuntimeEndpoint: CRI_SOCKET,
     providerID: node.providerId,
     resolvConf: resolvConf(facts),
+    serverTLSBootstrap: spec.kubeletServingCertificates,
     // Swap stays on for the rest of the machine. The kubelet keeps pods out of it.
     failSwapOn: false,
     ...(!facts.hasCgroupV2 && { failCgroupV1: false }),

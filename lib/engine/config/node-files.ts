@@ -1,5 +1,6 @@
 import type { PlannedNode, Situation } from "../situation";
 import { balancerFiles } from "./balancer";
+import { approverFiles } from "./certificate-approver";
 import { containerdFiles } from "./containerd";
 import { containerLogFiles } from "./container-logs";
 import { etcdFiles } from "./etcd";
@@ -29,6 +30,7 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     snapshotFiles,
     etcdFiles,
     etcdRenewalFiles,
+    approverFiles,
   ];
   const own = subjects.flatMap((filesOf) => filesOf(node, situation));
   return withUserFiles(own, node, situation);

@@ -31,8 +31,9 @@ table ip kubeup {
 `;
 }
 
-function cniConfiguration(node: PlannedNode): object {
-  const mtu = node.mtu ?? node.facts.interfaces.find(({ address }) => address === node.address)?.mtu;
+function cniConfiguration(node: PlannedNode, { spec: { routedNetwork } }: Situation): object {
+  const mtu =
+    routedNetwork?.mtu ?? node.mtu ?? node.facts.interfaces.find(({ address }) => address === node.address)?.mtu;
   const ipam = {
     type: "host-local",
     dataDir: "/run/kubeup/ipam",
@@ -45,7 +46,7 @@ function cniConfiguration(node: PlannedNode): object {
     // Unlike a bridge, ptp routes even between neighbours, so Services work without br_netfilter.
     plugins: [
       { type: "ptp", mtu, ipam },
-      { type: "portmap", capabilities: { portMappings: true } },
+      ...(routedNetwork?.hostPorts === false ? [] : [{ type: "portmap", capabilities: { portMappings: true } }]),
     ],
   };
 }
@@ -57,7 +58,7 @@ export function podNetworkFiles(node: PlannedNode, situation: Situation): Manage
     routesFile(situation),
     { path: "/etc/kubeup/pod-network.nft", content: masquerading(situation.spec.network.podCidr), reader },
     { path: SCRIPT, content: scriptText("config/pod-network"), mode: "755", reader },
-    { path: "/etc/cni/net.d/10-kubeup.conflist", content: json(cniConfiguration(node)) },
+    { path: "/etc/cni/net.d/10-kubeup.conflist", content: json(cniConfiguration(node, situation)) },
     { path: "/etc/systemd/networkd.conf.d/kubeup.conf", content: "[Network]\nManageForeignRoutes=no\n" },
     unitFile(reader, {
       Unit: {

@@ -3,6 +3,7 @@ import { type Node, nodesOf } from "../../spec/nodes";
 import type { Spec } from "../../spec/schema";
 import type { NodeFacts } from "../probe/node";
 import type { Survey } from "../probe/survey";
+import { NO_STORAGE } from "../storage/facts";
 
 export function blankFacts({ name, address }: Node): NodeFacts {
   return {
@@ -33,6 +34,7 @@ export function blankFacts({ name, address }: Node): NodeFacts {
     etcdServers: [],
     isEtcdHealthy: false,
     images: [],
+    storage: NO_STORAGE,
   };
 }
 

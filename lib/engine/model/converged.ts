@@ -18,9 +18,10 @@ import type { Survey } from "../probe/survey";
 import { releaseDigest } from "../releases/records";
 import { assess, type PlannedNode, type Situation } from "../situation";
 import { programFor } from "../software/install";
-import { PACKAGES_BY_COMMAND } from "../software/packages";
+import { neededPackages } from "../software/packages";
 import { hostsEntriesDigest } from "../steps/update-hosts-file";
 import { blankSurvey } from "./blank";
+import { convergedOffers, convergedStorage } from "./storage";
 
 export function nodeObject(name: string): NodeObject {
   return { kind: "Node", metadata: { name }, spec: {}, status: {} };
@@ -29,13 +30,20 @@ export function nodeObject(name: string): NodeObject {
 function convergedFacts(node: PlannedNode, situation: Situation): NodeFacts {
   const { spec } = situation;
   const files = nodeFiles(node, situation);
-  const units = [...new Set([...Object.values(UNITS), ...files.flatMap((file) => file.reader ?? [])])];
+  const { storage, units: ofStorage } = convergedStorage(node, spec, situation.nodes);
+  const units = [...new Set([...Object.values(UNITS), ...ofStorage, ...files.flatMap((file) => file.reader ?? [])])];
   return {
     ...node.facts,
     claim: { cluster: spec.name, uid: spec.uid, podCidr: node.podCidr },
     membership: situation.membership,
-    commands: ["ip", "containerd", ...Object.keys(PACKAGES_BY_COMMAND)],
-    paths: [SIGNS.kubeletCredentials, SIGNS.pki, ...(node.holdsEtcd ? [SIGNS.etcdData] : [])],
+    commands: ["ip", "containerd", ...Object.keys(neededPackages(node, spec))],
+    paths: [
+      SIGNS.kubeletCredentials,
+      SIGNS.pki,
+      ...(node.holdsEtcd ? [SIGNS.etcdData] : []),
+      ...(spec.kubeletServingCertificates ? [SIGNS.kubeletServingCertificate] : []),
+    ],
+    storage,
     authorizedKeys: keyChanges(spec, node.facts).added.map((key) => `${key} ${KEY_MARK}`),
     hostsEntries: hostsEntriesDigest(situation),
     podRouteCount: node.podCidr ? situation.nodes.length - 1 : 0,
@@ -73,6 +81,7 @@ function convergedCluster(situation: Situation): ClusterFacts {
       }),
     ),
     damagedReleases: [],
+    offers: convergedOffers(spec),
   };
 }
 

@@ -10,6 +10,7 @@ import { isReady } from "../cluster/objects";
 import { assertSparable } from "../cluster/outage";
 import { leadOf } from "../lead";
 import type { Session } from "../session";
+import { awaitReplicas } from "../storage/departures";
 import type { Shell } from "../transport/shell";
 import { readBootState, type RebootMark, remainingWork, writeRebootMark } from "./reboot-mark";
 import { surveyChosen } from "./survey-chosen";
@@ -82,6 +83,7 @@ async function rebootNode(
   const mark = { round, time: Date.now(), boot, wasCordoned, isBack: false };
   if (work === "all") {
     await assertSparable(session, node);
+    await awaitReplicas(session, node, [node], BOOT_SECONDS);
     await writeRebootMark(shell, mark);
     if (drains) {
       await session

@@ -6,6 +6,7 @@ import { forgetKubeconfig } from "../kubeconfig";
 import { removeNode } from "../remove-node";
 import { resetNode } from "../reset-node";
 import type { Session } from "../session";
+import { awaitReplicas } from "../storage/departures";
 import { surveyChosen } from "./survey-chosen";
 
 /** Why the cluster would not outlive a reset of just these nodes, if it would not. */
@@ -24,6 +25,7 @@ export function resetSome(session: Session, chosen: readonly Node[]): Promise<vo
   return withLock(session, async (signal) => {
     await surveyChosen(session, chosen);
     for (const node of chosen) await assertSparable(session, node);
+    for (const node of chosen) await awaitReplicas(session, node, chosen, 0);
     for (const node of chosen) {
       signal.throwIfAborted();
       await removeNode(session, node.name);

@@ -9,6 +9,7 @@ import { BALANCER_PORT, OTHER_RUNTIME_UNITS, UNITS } from "../layout";
 import type { ProbedNode } from "../probe/survey";
 import { PACKAGE_MANAGERS } from "../software/packages";
 import type { BundleFolder } from "../software/source";
+import { GLUSTERD } from "../storage/layout";
 import { portsOf } from "./ports";
 
 /** kube-proxy's nftables mode needs it. */
@@ -72,6 +73,7 @@ const freePorts: Check = (node) => {
   if (facts.claim && hasKubeadmTraces(facts)) return [];
   return portsOf(node)
     .filter(({ port }) => port !== BALANCER_PORT || !facts.activeUnits.includes(UNITS.balancer))
+    .filter(({ on }) => on !== "storage" || !facts.activeUnits.includes(GLUSTERD))
     .map(({ port, user }) => facts.listeningPorts.includes(port) && `port ${port} is in use, and ${user} needs it.`);
 };
 

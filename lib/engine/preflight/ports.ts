@@ -1,9 +1,10 @@
-import { API_PORT } from "../../spec/constants";
+import { API_PORT, INGRESS_PORTS } from "../../spec/constants";
 import type { Node } from "../../spec/nodes";
+import { GLUSTER_PORTS } from "../../spec/volumes";
 import { BALANCER_PORT, ETCD_PORTS, KUBELET_PORT } from "../layout";
 
-type Group = "masters" | "etcd" | "nodes";
-type Place = Pick<Node, "isMaster" | "holdsEtcd">;
+type Group = "masters" | "etcd" | "nodes" | "ingress" | "storage";
+type Place = Pick<Node, "isMaster" | "holdsEtcd" | "roles">;
 
 export interface PortUse {
   readonly port: number;
@@ -25,9 +26,12 @@ const PORTS: readonly PortUse[] = [
   { port: 10249, user: "kube-proxy", on: "nodes" },
   { port: 10256, user: "kube-proxy", on: "nodes" },
   { port: BALANCER_PORT, user: "the node's API balancer", on: "nodes" },
+  ...INGRESS_PORTS.map((port) => ({ port, user: "the ingress controller", on: "ingress" }) as const),
+  { port: GLUSTER_PORTS.daemon[0], user: "Gluster", on: "storage", from: ["nodes"] },
 ];
 
-export function isIn(group: Group, { isMaster, holdsEtcd }: Place): boolean {
+export function isIn(group: Group, { isMaster, holdsEtcd, roles }: Place): boolean {
+  if (group === "ingress" || group === "storage") return roles.includes(group);
   return { masters: isMaster, etcd: holdsEtcd, nodes: true }[group];
 }
 

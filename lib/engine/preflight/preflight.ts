@@ -3,6 +3,7 @@ import { counted } from "../../support/words";
 import type { UserFile } from "../files/user-files";
 import { absentMinions } from "../probe/absent";
 import type { Survey } from "../probe/survey";
+import { releaseSecretProblems } from "../releases/secrets";
 import type { Session } from "../session";
 import type { BundleFolder } from "../software/source";
 import { hostnameProblems, machineProblems } from "./machine";
@@ -10,6 +11,7 @@ import { etcdProblems, foundingProblems, ownershipProblem } from "./ownership";
 import { reachabilityProblems } from "./reachability";
 import { runtimeProblems } from "./runtime";
 import { softwareProblems } from "./software";
+import { storageProblems, storageWarnings } from "./storage";
 import { tokenSourceProblems } from "./token-url";
 import { upgradeSafetyProblems, versionProblems } from "./upgrade";
 
@@ -32,6 +34,7 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
     const absent = absentMinions(spec, survey);
     const failures = [...survey.failures].flatMap(([name, failure]) => (absent.includes(name) ? [] : [failure]));
     for (const name of absent) session.notice(`Warning: ${survey.failures.get(name)?.message} This run leaves it out.`);
+    for (const warning of storageWarnings(spec, survey)) session.notice(warning);
     const problems = [
       ...failures.map((failure) => failure.message),
       ...survey.nodes.flatMap((node) => ownershipProblem(node, spec) ?? machineProblems(node, spec, options.bundle)),
@@ -40,6 +43,8 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
       ...(await runtimeProblems(session, ours, options.bundle)),
       ...foundingProblems(spec, survey, options.mayFound),
       ...etcdProblems(survey),
+      ...storageProblems(spec, survey),
+      ...releaseSecretProblems(spec),
       ...versionProblems(spec, survey),
       ...(await upgradeSafetyProblems(session, survey)),
       ...(options.triesPorts ? await reachabilityProblems(session, addressable) : []),

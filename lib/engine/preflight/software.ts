@@ -7,8 +7,8 @@ import { missingPackages } from "../software/packages";
 import { type BundleFolder, isOwnProgram } from "../software/source";
 import { checksumProblems } from "../software/upstream";
 
-function packageProblems(node: ProbedNode): string[] {
-  const missing = missingPackages(node);
+function packageProblems(node: ProbedNode, spec: Spec): string[] {
+  const missing = missingPackages(node, spec);
   if (missing.length === 0) return [];
   return [`${node.name}: it lacks ${missing.join(", ")}. Install that, or set software.installPackages to true.`];
 }
@@ -27,7 +27,7 @@ function chartProblems(spec: Spec, bundle: BundleFolder | undefined): string[] {
 export function softwareProblems(spec: Spec, nodes: readonly ProbedNode[], bundle?: BundleFolder): string[] {
   const downloaded = bundle ? [] : PROGRAMS.filter((name) => isOwnProgram(name, spec));
   return [
-    ...(installsPackages(spec) ? [] : nodes.flatMap(packageProblems)),
+    ...(installsPackages(spec) ? [] : nodes.flatMap((node) => packageProblems(node, spec))),
     ...(["amd64", "arm64"] as const)
       .filter((architecture) => nodes.some(({ facts }) => facts.architecture === architecture))
       .flatMap((architecture) => checksumProblems(downloaded, spec, architecture)),

@@ -10,7 +10,12 @@ import { hasOldControlPlane, hasOldKubelet } from "../upgrade/progress";
 import { type BudgetObject, type Risk, workloadRisks } from "../upgrade/workloads";
 
 /** Where the add-ons run. A strict upgrade does not hold their pods against the user. */
-const ADD_ON_NAMESPACES = ["kube-system", "calico-system", "tigera-operator", "kube-flannel"];
+const ADD_ON_NAMESPACES = ["kube-system", "calico-system", "tigera-operator", "kube-flannel", "traefik"];
+
+const DUTIES = {
+  ingress: "connections through an ingress node may break while it is upgraded",
+  storage: "a storage node that fails in its upgrade leaves its volumes a replica short",
+};
 
 /** What no safety setting allows. */
 export function versionProblems(spec: Spec, { nodes, failures }: Survey): string[] {
@@ -52,6 +57,10 @@ export function clusterRisks({ nodes }: Survey): Risk[] {
     ...(workers.length < 2
       ? [{ text: "the cluster has fewer than two minions, so evicted pods have nowhere to go.", isGrave: false }]
       : []),
+    ...Object.entries(DUTIES).flatMap(([role, risk]) => {
+      const names = nodes.filter(({ roles }) => roles.some((own) => own === role)).map(({ name }) => name);
+      return names.length > 0 ? [{ text: `${risk} (${names.join(", ")}).`, isGrave: false }] : [];
+    }),
   ];
 }
 

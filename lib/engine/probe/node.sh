@@ -42,6 +42,8 @@ ip -4 -oneline address show | while read -r _ interface _ address _; do
 done
 ip -4 route show proto "$ROUTE_PROTOCOL" | awk '{ print "route", $1 }'
 [[ -s /var/lib/kubeup/files ]] && mapfile -t -O "${#UNITS[@]}" UNITS < <(own_units </var/lib/kubeup/files)
+mounts=(/etc/systemd/system/kubeup-volume-*.service)
+UNITS+=("${mounts[@]##*/}")
 systemctl show --property=Id,ActiveState,UnitFileState "${UNITS[@]}" |
   awk -v RS= '{ gsub(/\n/, " "); print "unit", $0 }'
 
@@ -71,4 +73,10 @@ sed -n 's/^ *- --etcd-servers=/etcdServers /p' /etc/kubernetes/manifests/kube-ap
 [[ -d /var/lib/etcd/member ]] && curl --silent --fail --noproxy '*' --max-time 5 http://127.0.0.1:2381/health >/dev/null &&
   echo "etcdHealthy yes"
 [[ -S /run/containerd/containerd.sock ]] && timeout 10 ctr -n k8s.io images list --quiet 2>/dev/null | each image
+
+((${#mounts[@]})) && sha256sum "${mounts[@]}" | each mount
+for brick in "$BRICKS"/*; do echo "brick ${brick##*/}"; done
+# Only these keys, since the files also hold passwords.
+keys='cluster|UUID|operating-version|hostname[0-9]+|version|status|replica_count|brick-[0-9]+|auth.allow|features.quota|user.kubeup-size'
+cd /var/lib/glusterd 2>/dev/null && grep -sHE "^($keys)=" kubeup glusterd.info peers/* vols/*/info | each gluster
 exit 0

@@ -2,7 +2,9 @@ import type { z } from "zod";
 import { KubeupError } from "../../support/errors";
 import { FIREWALLD, HOSTS_FILE_MARK, OTHER_RUNTIME_UNITS, ROUTE_PROTOCOL, SIGNS, UNITS } from "../layout";
 import { type Claim, claimSchema, type Membership, membershipSchema } from "../marks";
-import { PACKAGES_BY_COMMAND } from "../software/packages";
+import { PACKAGES_BY_COMMAND, STORAGE_PACKAGES } from "../software/packages";
+import { parseStorageFacts, type StorageFacts } from "../storage/facts";
+import { BRICKS, GLUSTERD } from "../storage/layout";
 import type { Shell } from "../transport/shell";
 
 export interface Interface {
@@ -65,6 +67,7 @@ export interface NodeFacts {
   readonly etcdServers: readonly string[];
   readonly isEtcdHealthy: boolean;
   readonly images: readonly string[];
+  readonly storage: StorageFacts;
 }
 
 const ARCHITECTURES: Readonly<Record<string, string>> = { x86_64: "amd64", aarch64: "arm64" };
@@ -145,6 +148,7 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
     etcdServers: all("etcdServers").flatMap((list) => list.split(",")),
     isEtcdHealthy: found.has("etcdHealthy"),
     images: all("image"),
+    storage: parseStorageFacts(all),
   };
 }
 
@@ -152,9 +156,10 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
 export async function probeNode(shell: Shell, awaitChanges: boolean): Promise<NodeFacts> {
   const values = {
     AWAIT_CHANGES: awaitChanges,
-    COMMANDS: [...Object.keys(PACKAGES_BY_COMMAND), "ip", "containerd"],
+    COMMANDS: [...Object.keys({ ...PACKAGES_BY_COMMAND, ...STORAGE_PACKAGES }), "ip", "containerd"],
     PATHS: Object.values(SIGNS),
-    UNITS: [...Object.values(UNITS), ...OTHER_RUNTIME_UNITS, FIREWALLD],
+    UNITS: [...Object.values(UNITS), ...OTHER_RUNTIME_UNITS, FIREWALLD, GLUSTERD],
+    BRICKS,
     ROUTE_PROTOCOL,
     HOSTS_FILE_MARK,
   };

@@ -7,21 +7,19 @@ import type { Kubectl } from "../cluster/kubectl";
 import type { Session } from "../session";
 import { liveObjects, matcher } from "./live-objects";
 import type { ObjectName } from "./records";
+import { emptySecrets } from "./secrets";
 
 const DELETE_SECONDS = 300;
 
 const isDefinition = ({ kind }: ObjectName): boolean => kind === "CustomResourceDefinition";
 
 /** Each with a namespace, which kubectl drops where a kind has none. Empty for a chart. */
-export function manifestObjects(
-  session: AssetHolder,
-  name: string,
-  { manifest, namespace }: ReleaseSpec,
-): ManifestObject[] {
+export function manifestObjects(session: AssetHolder, name: string, release: ReleaseSpec): ManifestObject[] {
+  const { manifest, namespace } = release;
   const text = manifest?.asset ? decodeText(readFileSync(assetPath(session, manifest.asset))) : manifest?.content;
   const { objects, problems } = text === undefined ? checkedObjects(manifest?.objects ?? []) : parseManifest(text);
   if (problems.length > 0) throw new KubeupError("input", bulleted(`The manifest ${name} is not valid:`, problems));
-  return objects.map((object) => ({
+  return [...emptySecrets(release), ...objects].map((object) => ({
     ...object,
     metadata: { ...object.metadata, namespace: object.metadata.namespace ?? namespace },
   }));

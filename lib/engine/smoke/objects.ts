@@ -1,5 +1,6 @@
 import { SMOKE_IMAGE } from "../../spec/bundle";
 import { OWN_PREFIX } from "../../spec/constants";
+import { OFF_VIRTUAL_NODES } from "../../spec/virtual-nodes";
 
 /** On everything that a smoke test makes, with the test's name as its value. */
 export const SMOKE_LABEL = `${OWN_PREFIX}smoke`;
@@ -41,7 +42,10 @@ export function smokeObjects(name: string, clientNode: string): object[] {
       metadata,
       spec: {
         selector: { matchLabels: servers },
-        template: { metadata: { labels: servers }, spec: podSpec({ command: [BUSYBOX, "sh", "-c", serve] }) },
+        template: {
+          metadata: { labels: servers },
+          spec: { ...podSpec({ command: [BUSYBOX, "sh", "-c", serve] }), affinity: OFF_VIRTUAL_NODES },
+        },
       },
     },
     {

@@ -1,3 +1,5 @@
+import type { Node } from "../../spec/nodes";
+import type { Spec } from "../../spec/schema";
 import type { ProbedNode } from "../probe/survey";
 
 export type PackageManager = "apt" | "dnf";
@@ -21,10 +23,30 @@ export const PACKAGES_BY_COMMAND: Readonly<Record<string, Readonly<Record<Packag
   tar: { apt: "tar", dnf: "tar" },
 };
 
+/** Only where there are volumes. */
+export const STORAGE_PACKAGES: typeof PACKAGES_BY_COMMAND = {
+  "mount.glusterfs": { apt: "glusterfs-client", dnf: "glusterfs-fuse" },
+  glusterd: { apt: "glusterfs-server", dnf: "glusterfs-server" },
+  "mount.nfs": { apt: "nfs-common", dnf: "nfs-utils" },
+};
+
+export function neededPackages({ roles }: Node, spec: Spec): typeof PACKAGES_BY_COMMAND {
+  const mounted = roles.includes("minion") ? Object.values(spec.volumes ?? {}) : [];
+  const needs: Readonly<Record<string, boolean>> = {
+    "mount.glusterfs": mounted.some(({ gluster }) => gluster),
+    glusterd: roles.includes("storage"),
+    "mount.nfs": mounted.some(({ nfs }) => nfs),
+  };
+  return {
+    ...PACKAGES_BY_COMMAND,
+    ...Object.fromEntries(Object.entries(STORAGE_PACKAGES).filter(([command]) => needs[command])),
+  };
+}
+
 /** What the step installs, or preflight asks for where packages are the user's to manage. */
-export function missingPackages({ facts }: ProbedNode): string[] {
-  const manager = PACKAGE_MANAGERS[facts.os];
-  return Object.entries(PACKAGES_BY_COMMAND).flatMap(([command, names]) =>
-    manager && !facts.commands.includes(command) ? [names[manager]] : [],
+export function missingPackages(node: ProbedNode, spec: Spec): string[] {
+  const manager = PACKAGE_MANAGERS[node.facts.os];
+  return Object.entries(neededPackages(node, spec)).flatMap(([command, names]) =>
+    manager && !node.facts.commands.includes(command) ? [names[manager]] : [],
   );
 }

@@ -6,6 +6,7 @@ import { installChart } from "../releases/charts";
 import { matcher, nameOf } from "../releases/live-objects";
 import { applyObjects, deleteObjects, manifestObjects } from "../releases/manifests";
 import { releaseDigest, type ReleaseRecord, writeReleaseRecord } from "../releases/records";
+import { withSecrets } from "../releases/secrets";
 import type { Situation } from "../situation";
 import { clusterStep, type Step, type TaskContext, type Work } from "../step";
 import { isSameRelease } from "./remove-releases";
@@ -46,7 +47,7 @@ async function apply({ name, release, previous }: Apply, context: TaskContext): 
   // Written first, so that even what a failed try has made is removed with the release.
   await writeReleaseRecord(kubectl, name, { ...record, digest: "", objects: [...dropped, ...record.objects] });
   if (chart) await installChart(context, name, release, chart);
-  else await applyObjects(kubectl, name, release, objects);
+  else await applyObjects(kubectl, name, release, await withSecrets(kubectl.shell, release, objects));
   await deleteObjects(session, kubectl, dropped);
   await writeReleaseRecord(kubectl, name, { ...record, digest: releaseDigest(release) });
 }

@@ -4,6 +4,7 @@ image() { kubectl --namespace kube-system get daemonset kube-proxy --output 'jso
 
 if $EXISTS; then before=$(image); fi
 kubeadm init phase addon kube-proxy --config "$CONFIG"
+if [[ $PATCH ]]; then kubectl --namespace kube-system patch daemonset kube-proxy --patch "$PATCH"; fi
 if ! $EXISTS; then exit; fi
 
 # A new image restarts the pods by itself. New settings do not.

@@ -1,11 +1,21 @@
+import { OFF_VIRTUAL_NODES, VIRTUAL_NODE_LABELS } from "../../spec/virtual-nodes";
 import { sha256 } from "../../support/digest";
 import { writeRecord } from "../cluster/record";
 import { KUBEADM_CONFIG, kubeProxyConfiguration } from "../config/kubeadm";
+import type { Situation } from "../situation";
 import { clusterStep } from "../step";
 import { configure } from "./configure";
 import { found } from "./found";
 import { restoreControlPlane } from "./restore-control-plane";
 import { upgradeMinions } from "./upgrade-nodes";
+
+/** Also those that the user runs by other means. */
+function hasVirtualNodes({ spec, cluster }: Situation): boolean {
+  const objects = [...(cluster?.nodes.values() ?? [])];
+  return (
+    Boolean(spec.virtualNodes) || objects.some(({ metadata }) => metadata.labels?.type === VIRTUAL_NODE_LABELS.type)
+  );
+}
 
 export const installKubeProxy = clusterStep({
   name: "install-kube-proxy",
@@ -14,7 +24,13 @@ export const installKubeProxy = clusterStep({
   needsApi: true,
   plan(situation) {
     const { cluster, spec } = situation;
-    const digest = sha256(JSON.stringify([spec.kubernetesVersion, kubeProxyConfiguration(situation)]));
+    const digest = sha256(
+      JSON.stringify([
+        spec.kubernetesVersion,
+        kubeProxyConfiguration(situation),
+        ...(spec.virtualNodes ? [OFF_VIRTUAL_NODES] : []),
+      ]),
+    );
     const exists = cluster?.workloads.includes("DaemonSet/kube-proxy") ?? false;
     if (exists && cluster?.record["kube-proxy"] === digest) return undefined;
     const restarts = exists ? ["kube-proxy"] : [];
@@ -24,6 +40,9 @@ export const installKubeProxy = clusterStep({
     await shell.run("steps/install-kube-proxy", {
       CONFIG: KUBEADM_CONFIG,
       EXISTS: exists,
+      PATCH: hasVirtualNodes(situation)
+        ? JSON.stringify({ spec: { template: { spec: { affinity: OFF_VIRTUAL_NODES } } } })
+        : "",
       AWAIT: situation.absent.length === 0,
     });
     await writeRecord(kubectl, "kube-proxy", digest);

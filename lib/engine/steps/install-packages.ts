@@ -5,9 +5,9 @@ import { nodeStep } from "../step";
 export const installPackages = nodeStep({
   name: "install-packages",
   title: "Install the distribution's packages",
-  plan(node) {
+  plan(node, { spec }) {
     const manager = PACKAGE_MANAGERS[node.facts.os];
-    const packages = missingPackages(node);
+    const packages = missingPackages(node, spec);
     if (!manager || packages.length === 0) return undefined;
     return { reason: packages.join(", "), manager, packages };
   },

@@ -11,6 +11,7 @@ import type { PlannedNode, Situation } from "../situation";
 import { install, type Program, programFor } from "../software/install";
 import { isOwnProgram } from "../software/source";
 import { nodeStep, type TaskContext, type Work } from "../step";
+import { isStorageNode } from "../storage/pool";
 import { hasOldKubelet, needsNodeUpgrade, UPGRADING } from "../upgrade/progress";
 import { type Configuration, planConfiguration, writeConfiguration } from "./configure";
 import { restoreControlPlane } from "./restore-control-plane";
@@ -92,6 +93,16 @@ export const upgradeMasters = nodeStep({
   run: runUpgrade,
 });
 
+/** Storage nodes go one at a time whatever `maxParallel` says, so that no two replicas are at risk together. */
+function earlierStorageNode(node: PlannedNode, situation: Situation): Work["yieldsTo"] {
+  if (!isStorageNode(node)) return undefined;
+  const { nodes, spec, cluster } = situation;
+  const earlier = nodes
+    .slice(0, nodes.indexOf(node))
+    .findLast((other) => isStorageNode(other) && !other.isNew && needsNodeUpgrade(other, spec, cluster));
+  return earlier && { step: "upgrade-minions", node: earlier.name };
+}
+
 export const upgradeMinions = nodeStep({
   name: "upgrade-minions",
   title: "Upgrade the minions",
@@ -99,7 +110,8 @@ export const upgradeMinions = nodeStep({
   needsApi: true,
   plan(node, situation) {
     const work = isVital(node) ? undefined : planUpgrade(node, situation);
-    return work && { ...work, inTurn: true, atOnce: situation.spec.upgrade?.maxParallel };
+    const yieldsTo = work && earlierStorageNode(node, situation);
+    return work && { ...work, inTurn: true, atOnce: situation.spec.upgrade?.maxParallel, yieldsTo };
   },
   run: runUpgrade,
 });

@@ -110,7 +110,8 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
     for (const zone of zones.values()) this.nodesByZone.set(zone, (this.nodesByZone.get(zone) ?? 0) + 1);
 
     const { identity, group } = this.accessOf(pool.role);
-    const ours = [securityGroups.nodes.id, ...(group ? [group.id] : [])];
+    const opened = securityGroups.openFor(pool);
+    const ours = [securityGroups.nodes.id, ...(group ? [group.id] : []), ...opened.groupIds];
     const theirs = settings.securityGroupIds ?? [];
     const piece = `pool_${pool.name}`;
     this.outOfDate.want(pool, (name) => ({ ...shapeOf(settings), zone: zones.get(name) }));
@@ -129,7 +130,10 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
         sourceDestCheck: !sendsPodAddresses(context.cluster.podNetwork),
         iamInstanceProfile: identity.profile.name,
         tags: { [context.clusterTag]: "owned" },
-        dependsOn: pool.role === "etcd" ? [...this.network.routes, ...securityGroups.rules] : this.prerequisites,
+        dependsOn:
+          pool.role === "etcd"
+            ? [...this.network.routes, ...securityGroups.rules]
+            : [...this.prerequisites, ...opened.rules],
       },
     });
   }

@@ -6,10 +6,11 @@ import {
 } from "@cdktf/provider-aws/lib/vpc-security-group-ingress-rule";
 import type { ITerraformDependable } from "cdktf";
 import { Construct } from "constructs";
-import { API_PORT } from "../../spec/constants";
+import { API_PORT, INGRESS_PORTS } from "../../spec/constants";
 import { addLocal, stringToken } from "../../terraform/pieces";
 import { isToken } from "../../terraform/text";
-import { ETCD_RULES, portRules, type Ports, SSH_PORT } from "../cloud/ports";
+import { ETCD_RULES, portRules, type Ports, SSH_PORT, STORAGE_RULES } from "../cloud/ports";
+import type { PoolRequest } from "../provider";
 import type { Context } from "./context";
 import { ANYWHERE } from "./network";
 
@@ -40,6 +41,7 @@ export class AwsSecurityGroups extends Construct {
   readonly bastion?: SecurityGroup;
   readonly rules: ITerraformDependable[] = [];
   private ofEtcd?: SecurityGroup;
+  private storageRules?: ITerraformDependable[];
 
   constructor(
     scope: Construct,
@@ -59,7 +61,7 @@ export class AwsSecurityGroups extends Construct {
 
     const api = tcp("Kubernetes API", API_PORT);
     this.api = this.group("api", "Load balancer of the Kubernetes API");
-    this.allowAdmins("admin-api", this.api, api, apiCidrs);
+    this.allowRanges("admin-api", this.api, api, apiCidrs);
     this.connect("balanced-api", this.api, this.masters, api);
 
     const ssh = tcp("SSH", SSH_PORT);
@@ -68,7 +70,27 @@ export class AwsSecurityGroups extends Construct {
       this.connect("bastion-ssh", this.bastion, this.nodes, ssh);
       for (const port of [80, 443]) this.allowOut(`bastion-${port}`, this.bastion, tcp("Package updates", port));
     }
-    this.allowAdmins("admin-ssh", this.bastion ?? this.nodes, ssh, sshCidrs);
+    this.allowRanges("admin-ssh", this.bastion ?? this.nodes, ssh, sshCidrs);
+  }
+
+  /**
+   * Opens what a pool's roles need.
+   * @internal
+   */
+  openFor({ name, storage, ingressCidrs }: PoolRequest): { groupIds: string[]; rules: ITerraformDependable[] } {
+    if (storage) {
+      this.storageRules ??= STORAGE_RULES.map((rule) =>
+        this.allowIn(rule.name, this.nodes, trafficOf(rule), members(this.nodes)),
+      );
+    }
+    const rules = (storage && this.storageRules) || [];
+    if (!ingressCidrs) return { groupIds: [], rules };
+    const ingress = this.group(`ingress-${name}`, "Kubernetes ingress");
+    // Terraform then takes the instances out of the group before it deletes it, which AWS insists on.
+    ingress.addOverride("lifecycle.create_before_destroy", true);
+    for (const port of INGRESS_PORTS)
+      this.allowRanges(`ingress-${port}-${name}`, ingress, tcp("Ingress", port), ingressCidrs);
+    return { groupIds: [ingress.id], rules };
   }
 
   /** Of the machines of an `Etcd`. It is made when it is first asked for. */
@@ -104,7 +126,7 @@ export class AwsSecurityGroups extends Construct {
   }
 
   /** A rule is keyed by its range, so that an edit to the list leaves the rest open. A key cannot wait for an apply. */
-  private allowAdmins(piece: string, group: SecurityGroup, traffic: Traffic, cidrs: string[]): void {
+  private allowRanges(piece: string, group: SecurityGroup, traffic: Traffic, cidrs: string[]): void {
     const ranges = addLocal(this, this.context.cluster.name, piece, () =>
       isToken(cidrs)
         ? cidrs

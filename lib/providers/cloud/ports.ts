@@ -1,4 +1,5 @@
 import { API_PORT } from "../../spec/constants";
+import { GLUSTER_PORTS } from "../../spec/volumes";
 import type { PodNetwork } from "../provider";
 
 export const SSH_PORT = 22;
@@ -65,6 +66,11 @@ const BY_POD_NETWORK: Readonly<Record<PodNetwork, readonly PortRule[]>> = {
   routed: BARE_PODS,
   none: BARE_PODS,
 };
+
+/** For a cluster that has a storage pool. */
+export const STORAGE_RULES: readonly PortRule[] = Object.entries(GLUSTER_PORTS).map(([name, [first, last]]) =>
+  amongNodes(`gluster-${name}`, `Gluster ${name}`, "tcp", first, last),
+);
 
 /** A pod network that is not known has been reported by `Network`, and adds no rule. */
 export function portRules(podNetwork: PodNetwork): PortRule[] {

@@ -19,7 +19,7 @@ import { GceApiLoadBalancer } from "./load-balancer";
 import { GceMachines, MADE_FROM, shapeOf } from "./machines";
 import { METADATA_GUARD } from "./metadata-guard";
 import { createNetwork, type GceNetwork } from "./network";
-import { createFirewall, type GceFirewall, openEtcd } from "./security";
+import { createFirewall, type GceFirewall, openEtcd, openForPool } from "./security";
 import { machineSettingsOf, proxyCommandOf, type Settings } from "./settings";
 
 /** One cluster's resources on GCE. */
@@ -99,6 +99,7 @@ export class GceInfrastructure extends Construct implements Infrastructure {
     const piece = `pool_${pool.name}`;
     this.outOfDate.want(pool, (name) => ({ ...shapeOf(settings), zone: zones.get(name) }));
     this.outOfDate.read(`google_compute_instance.${logicalId(context.cluster.name, piece)}`, MADE_FROM);
+    const opened = openForPool(context, this.network, firewall, pool);
     return new GceMachines(context, {
       piece,
       machines: Object.fromEntries(
@@ -109,11 +110,11 @@ export class GceInfrastructure extends Construct implements Infrastructure {
       subnetworkId: this.network.subnetworkId,
       isPublic: !context.settings.privateNodes,
       instance: {
-        tags: [firewall.tags.nodes, ...tags],
+        tags: [firewall.tags.nodes, ...tags, ...opened.tags],
         canIpForward: sendsPodAddresses(context.cluster.podNetwork),
         // With this scope the account's roles alone decide.
         serviceAccount: { email, scopes: ["cloud-platform"] },
-        dependsOn: [...this.prerequisites, ...needs],
+        dependsOn: [...this.prerequisites, ...needs, ...opened.rules],
       },
     });
   }

@@ -1,8 +1,9 @@
 import { ComputeFirewall, type ComputeFirewallConfig } from "@cdktf/provider-google/lib/compute-firewall";
 import { Fn, Op, Token } from "cdktf";
-import { API_PORT } from "../../spec/constants";
+import { API_PORT, INGRESS_PORTS } from "../../spec/constants";
 import { isToken } from "../../terraform/text";
-import { ETCD_RULES, type PortRule, portRules, type Ports, SSH_PORT } from "../cloud/ports";
+import { ETCD_RULES, type PortRule, portRules, type Ports, SSH_PORT, STORAGE_RULES } from "../cloud/ports";
+import type { PoolRequest } from "../provider";
 import type { Context } from "./context";
 import type { GceNetwork } from "./network";
 
@@ -80,6 +81,27 @@ function outsideRules(context: Context, tags: GceFirewall["tags"]): Record<strin
 function addRule(context: Context, network: GceNetwork, name: string, rule: Rule): ComputeFirewall {
   const placed = { name: context.name(name), project: network.project, network: network.networkId };
   return context.add(ComputeFirewall, name, { ...placed, direction: "INGRESS", ...rule });
+}
+
+/** Opens what a pool's roles need. Returns the tags that its machines take, and the rules that they wait for. */
+export function openForPool(
+  context: Context,
+  network: GceNetwork,
+  { tags, rules }: GceFirewall,
+  { name, storage, ingressCidrs }: PoolRequest,
+): { tags: string[]; rules: ComputeFirewall[] } {
+  const piece = `ingress-${name}`;
+  const tag = context.name(piece);
+  const allow = [{ protocol: "tcp", ports: INGRESS_PORTS.map(String) }];
+  const ingress = fromRanges(ingressCidrs, { description: "Ingress", allow, targetTags: [tag] });
+  if (ingress) rules[piece] = addRule(context, network, piece, ingress);
+  return {
+    tags: ingress ? [tag] : [],
+    rules: (storage ? STORAGE_RULES : []).map(
+      (rule) =>
+        (rules[rule.name] ??= addRule(context, network, rule.name, insideRule(rule, tags, context.cluster.podCidr))),
+    ),
+  };
 }
 
 export function createFirewall(context: Context, network: GceNetwork): GceFirewall {

@@ -3,6 +3,7 @@ import { foreseeTasks } from "../../engine/model/foresee";
 import { changedSettings, machineSettings, unsafeEdits } from "../../spec/edits";
 import type { Outline } from "../../spec/outline";
 import { outlineProblems } from "../../spec/rules";
+import { volumeEditProblems } from "../../spec/volumes";
 import { messageOf } from "../../support/errors";
 import { setAt } from "../../support/json";
 import type { DeclaredCluster } from "../declared";
@@ -29,7 +30,14 @@ function refusals(before: Outline, after: Outline): Effect[] {
   // These rules are for resolved values. Synth has applied them to the plain ones, but not to a variable's default.
   const faults = isPending(JSON.stringify({ ...after, provider: undefined })) ? [] : outlineProblems(wanted);
   const changes = changedSettings(machineSettings(deployed), machineSettings(wanted));
-  const problems = faults.length > 0 ? faults : [...changes, ...unsafeEdits(deployed, wanted)];
+  const problems =
+    faults.length > 0
+      ? faults
+      : [
+          ...changes,
+          ...unsafeEdits(deployed, wanted),
+          ...volumeEditProblems(before.volumeLayouts, after.volumeLayouts),
+        ];
   return problems.map((problem) => ({ severity: "refused", text: escaped(plainText(problem)) }));
 }
 

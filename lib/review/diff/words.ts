@@ -1,4 +1,4 @@
-import type { Role } from "../../spec/schema";
+import type { PoolRole, Role } from "../../spec/schema";
 import { mainRole } from "../../spec/sizes";
 import { counted } from "../../support/words";
 
@@ -6,7 +6,7 @@ const MOST_NAMES = 4;
 
 export interface NamedMachine {
   readonly name: string;
-  readonly roles: readonly Role[];
+  readonly roles: readonly PoolRole[];
 }
 
 /** A Markdown code span that holds any text on one line. */

@@ -308,3 +308,20 @@ describe("the escape hatch", () => {
     expect(() => AwsResources.of(addCluster(newStack(), definition))).toThrow(reason);
   });
 });
+
+test("an ingress pool alone is open to its ranges, and a storage pool to the nodes", () => {
+  const edge = { ingress: true, ingressCidrs: ["198.51.100.0/24"] };
+  const document = documentOf({}, { minions: { edge, closed: { ingress: true }, store: { storage: true } } });
+  expect(instances(document, "edge").vpc_security_group_ids).toEqual([group("nodes"), group("ingress-edge")]);
+  expect(instances(document, "closed").vpc_security_group_ids).toEqual([group("nodes")]);
+  expect(ingress(document, "ingress-443-edge")).toMatchObject({
+    from_port: 443,
+    security_group_id: group("ingress-edge"),
+  });
+  expect(Object.values(document.locals["kubeup_prod_ingress-443-edge"])).toEqual(edge.ingressCidrs);
+  expect(ingress(document, "gluster-daemon")).toMatchObject({
+    to_port: 24007,
+    referenced_security_group_id: group("nodes"),
+  });
+  expect(ingress(standard(), "gluster-daemon")).toBeUndefined();
+});

@@ -9,7 +9,7 @@ const LAYOUTS = {
   },
 };
 
-const dialled = portsOf({ isMaster: true, holdsEtcd: true }).flatMap((use) =>
+const dialled = portsOf({ isMaster: true, holdsEtcd: true, roles: ["master"] }).flatMap((use) =>
   (use.from ?? []).map((from) => ({ ...use, from })),
 );
 

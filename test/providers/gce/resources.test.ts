@@ -321,3 +321,18 @@ test("a missing gce block is reported as missing settings", () => {
     expect.stringContaining("gce.zones is missing"),
   ]);
 });
+
+test("an ingress pool alone is open to its ranges, and a storage pool to the nodes", () => {
+  const minions = {
+    edge: { ingress: true, ingressCidrs: ["198.51.100.0/24"] },
+    closed: { ingress: true },
+    store: { storage: true },
+  };
+  const usual = firewall();
+  expect(firewall({}, { minions }).filter((rule) => !usual.includes(rule))).toEqual([
+    "node > node tcp 49152-60999",
+    "node > node tcp 24007",
+    "198.51.100.0/24 > ingress tcp 80,443",
+  ]);
+  expect(poolIn(resourcesOf({}, { minions }), "edge").tags).toContainEqual(expect.stringContaining("ingress-edge"));
+});

@@ -1,0 +1,81 @@
+import { KubeupError, messageOf } from "../../support/errors";
+import { waitUntilSettled } from "../../support/wait";
+import type { Kubectl } from "../cluster/kubectl";
+import { clusterStep, nodeStep } from "../step";
+import { gluster } from "../storage/gluster";
+import { BRICKS, GLUSTER_PREFIX } from "../storage/layout";
+import { unmount } from "../storage/mounts";
+import { claimOf, losesData, type Offer, withdrawnOffers } from "../storage/offers";
+import { isStorageNode, ownStorage } from "../storage/pool";
+import { applyWorkloads } from "./apply-workloads";
+import { arrangeVolumes, poolOf } from "./provide-volumes";
+
+/** For a claim that this run has deleted with its chart, and whose pods are ending. */
+const RELEASE_SECONDS = 60;
+
+async function awaitUnclaimed(kubectl: Kubectl, name: string): Promise<void> {
+  await waitUntilSettled(RELEASE_SECONDS, async () => {
+    const offers = await kubectl.list<Offer>("persistentvolumes", `--field-selector=metadata.name=${name}`);
+    return offers.flatMap((offer) => claimOf(offer) ?? []).map((claim) => `the claim ${claim} still holds it`);
+  }).catch((error: unknown) => {
+    const advice = "Delete the claim, or put the volume back in the code.";
+    throw new KubeupError("refused", `volume "${name}" stays as it is: ${messageOf(error)}. ${advice}`);
+  });
+}
+
+function deleteOffer(kubectl: Kubectl, name: string): Promise<string> {
+  return kubectl.run(["delete", "persistentvolume", name, "--ignore-not-found", "--timeout=60s"]);
+}
+
+/** After the workloads, so that one deploy can remove a volume together with its claim. */
+export const withdrawVolumes = clusterStep({
+  name: "withdraw-volumes",
+  title: "Withdraw the volumes that have left the code",
+  after: [arrangeVolumes, applyWorkloads],
+  needsApi: true,
+  plan: ({ spec, cluster }) =>
+    withdrawnOffers(spec, cluster?.offers).map((offer) => {
+      const [{ name }, deletes] = [offer.metadata, losesData(offer)];
+      return { reason: `${name} (its data is ${deletes ? "DELETED" : "kept"})`, name, deletes };
+    }),
+  async run({ name, deletes }, { session, situation, kubectl }) {
+    await awaitUnclaimed(kubectl, name);
+    const pool = poolOf(situation);
+    const volume = pool.volume(name);
+    if (deletes && volume && pool.speaker) {
+      const shell = session.shell(pool.speaker, withdrawVolumes.name);
+      if (volume.isStarted) await gluster(shell, ["volume", "stop", GLUSTER_PREFIX + name, "force"]);
+      await gluster(shell, ["volume", "delete", GLUSTER_PREFIX + name]);
+    }
+    await session.inParallel(deletes ? pool.present : [], (node) =>
+      session.shell(node, withdrawVolumes.name).run("storage/delete-bricks", { BRICKS, VOLUME: name }),
+    );
+    // It goes last, since it is what tells the next run to finish this.
+    await deleteOffer(kubectl, name);
+  },
+});
+
+export const unmountVolumes = nodeStep({
+  name: "unmount-volumes",
+  title: "Unmount the volumes that have left the code",
+  after: [withdrawVolumes],
+  needsApi: true,
+  plan({ facts, roles }, { spec }) {
+    const isWanted = (name: string): boolean => roles.includes("minion") && spec.volumes?.[name]?.gluster !== undefined;
+    const volumes = Object.keys(facts.storage.mounts).filter((name) => !isWanted(name));
+    return volumes.length > 0 ? { reason: volumes.join(", "), volumes } : undefined;
+  },
+  run: ({ volumes }, { shell }) => unmount(shell, volumes),
+});
+
+export const leaveStorage = nodeStep({
+  name: "leave-storage",
+  title: "Stop Gluster",
+  after: [arrangeVolumes],
+  needsApi: true,
+  plan: (node, { spec }) =>
+    !isStorageNode(node) && ownStorage(node, spec).owner ? { reason: "it is no storage node any more" } : undefined,
+  async run(_work, { shell }) {
+    await shell.run("storage/leave", { FORGET: true });
+  },
+});

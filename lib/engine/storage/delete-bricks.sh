@@ -1,0 +1,3 @@
+#!/bin/bash
+begin_change
+rm -rf --one-file-system -- "${BRICKS:?}/${VOLUME:?}".*

@@ -1,0 +1,87 @@
+import { type Brick, BRICKS, GLUSTER_PREFIX } from "./layout";
+
+export interface GlusterVolume {
+  /** Raised by each change. */
+  readonly version: number;
+  readonly isStarted: boolean;
+  /** The bricks of one set hold the same files. */
+  readonly sets: readonly (readonly Brick[])[];
+  readonly allowed: string;
+  readonly hasQuota: boolean;
+  readonly sizeGiB?: number;
+}
+
+export interface Peer {
+  readonly uuid: string;
+  /** Its address, and any name that a reverse lookup gave. */
+  readonly names: readonly string[];
+}
+
+/** What a machine has of volumes. It is read from Gluster's files, so it is known while the daemon is down. */
+export interface StorageFacts {
+  /** The uid of the cluster that it serves storage for. */
+  readonly owner?: string;
+  readonly uuid?: string;
+  readonly operatingVersion?: string;
+  readonly peers: readonly Peer[];
+  readonly volumes: Readonly<Record<string, GlusterVolume>>;
+  readonly hasOtherVolumes: boolean;
+  /** The folders in `BRICKS`. */
+  readonly bricks: readonly string[];
+  /** The digest of each mount's unit, by volume. */
+  readonly mounts: Readonly<Record<string, string>>;
+}
+
+export const NO_STORAGE: StorageFacts = { peers: [], volumes: {}, hasOtherVolumes: false, bricks: [], mounts: {} };
+
+/** Gluster keeps the limit itself only in the bricks. */
+export const SIZE_OPTION = "user.kubeup-size";
+
+type Settings = Readonly<Record<string, string>>;
+
+function parseVolume(info: Settings): GlusterVolume {
+  const bricks: Brick[] = [];
+  for (let line; (line = info[`brick-${bricks.length}`]);) {
+    // Gluster writes the path with dashes for its slashes.
+    const [address = "", path = ""] = line.split(":");
+    bricks.push({ address, folder: path.slice(BRICKS.length + 1) });
+  }
+  const replicas = Number(info.replica_count) || 1;
+  return {
+    version: Number(info.version),
+    isStarted: info.status === "1",
+    sets: bricks.flatMap((_, index) => (index % replicas === 0 ? [bricks.slice(index, index + replicas)] : [])),
+    allowed: info["auth.allow"] ?? "*",
+    hasQuota: info["features.quota"] === "on",
+    sizeGiB: Number(info[SIZE_OPTION]) || undefined,
+  };
+}
+
+/** @param all the probe's lines of one kind */
+export function parseStorageFacts(all: (kind: string) => readonly string[]): StorageFacts {
+  const files = new Map<string, Settings>();
+  for (const line of all("gluster")) {
+    const [, file = "", key = "", value = ""] = /^([^:]+):([^=]+)=(.*)$/.exec(line) ?? [];
+    files.set(file, { ...files.get(file), [key]: value });
+  }
+  const below = (folder: string): [string, Settings][] =>
+    [...files].flatMap(([file, settings]) =>
+      file.startsWith(`${folder}/`) ? [[file.split("/")[1] ?? "", settings]] : [],
+    );
+  const ours = below("vols").filter(([name]) => name.startsWith(GLUSTER_PREFIX));
+  return {
+    owner: files.get("kubeup")?.cluster,
+    uuid: files.get("glusterd.info")?.UUID,
+    operatingVersion: files.get("glusterd.info")?.["operating-version"],
+    peers: below("peers").map(([uuid, settings]) => ({
+      uuid,
+      names: Object.entries(settings).flatMap(([key, name]) => (key.startsWith("hostname") ? [name] : [])),
+    })),
+    volumes: Object.fromEntries(ours.map(([name, info]) => [name.slice(GLUSTER_PREFIX.length), parseVolume(info)])),
+    hasOtherVolumes: ours.length < below("vols").length,
+    bricks: all("brick"),
+    mounts: Object.fromEntries(
+      all("mount").map((line) => [/kubeup-volume-(.+)\.service$/.exec(line)?.[1] ?? "", line.split(" ")[0] ?? ""]),
+    ),
+  };
+}
