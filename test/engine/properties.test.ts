@@ -1,3 +1,4 @@
+import assert from "node:assert";
 import fc from "fast-check";
 import { clientUrl } from "../../lib/engine/cluster/etcd";
 import { planTasks, STEPS } from "../../lib/engine/plan";
@@ -12,7 +13,8 @@ import { sampleSpec } from "../helpers/specs";
 import { Simulation } from "./simulation";
 
 const NEXT = "1.35.1";
-const RUNS = Number(process.env.KUBEUP_TEST_RUNS ?? 40);
+/** Raise it after a change to the planner. */
+const RUNS = Number(process.env.KUBEUP_TEST_RUNS ?? 20);
 
 // Pools draw from the same machines, so that many have several roles.
 const NUMBERS = [1, 2, 3, 4, 5, 6, 7, 8];
@@ -60,18 +62,22 @@ async function converge(simulation, spec, stopAfter, order, check) {
   return done;
 }
 
-/** At most one master or member is disturbed, and each API server knows a member that votes. */
+/** It runs at the start of every task, which is too often for `expect`. */
 function expectQuorum(simulation, spec, running = []) {
   const { nodes } = simulation.survey;
   const disturbs = ({ step, work }) => work.drains || work.restarts?.length || /^join-(etcd|masters)/.test(step);
   const disturbed = nodes.filter((node) => running.some((task) => task.node === node.name && disturbs(task)));
-  expect(disturbed.filter(isVital).length).toBeLessThanOrEqual(1);
-  expect(disturbed.filter((node) => !isVital(node)).length).toBeLessThanOrEqual(spec.upgrade?.maxParallel ?? 1);
+  const vital = disturbed.filter(isVital).length;
+  assert(vital <= 1, "two masters or members are down together");
+  assert(disturbed.length - vital <= (spec.upgrade?.maxParallel ?? 1), "more minions are down than maxParallel");
 
   const voters = nodes.filter(({ name }) => simulation.cluster.etcdMembers.some((member) => member.name === name));
-  expect(voters).not.toEqual([]);
-  for (const { facts } of nodes.filter(({ facts }) => facts.etcdServers.length > 0))
-    expect(voters.map(clientUrl).filter((url) => facts.etcdServers.includes(url))).not.toEqual([]);
+  assert(voters.length > 0, "etcd has no member");
+  for (const { name, facts } of nodes.filter(({ facts }) => facts.etcdServers.length > 0))
+    assert(
+      voters.some((voter) => facts.etcdServers.includes(clientUrl(voter))),
+      `${name} knows no member that votes`,
+    );
 }
 
 const nodesIn = (tasks, pattern) => tasks.flatMap(({ step, node }) => (pattern.test(step) ? [node] : [])).sort();

@@ -25,6 +25,7 @@ const serversOf = (spec, nodes) => (hasExternalEtcd(spec) ? nodes.filter((node) 
 
 export class Simulation {
   survey: Survey;
+  private model?: Survey;
 
   constructor(spec) {
     this.survey = convergedSurvey(spec);
@@ -115,7 +116,7 @@ export class Simulation {
   }
 
   private join(node, { spec, membership, nodes }) {
-    const modelled = convergedSurvey(spec).nodes.find(({ name }) => name === node.name).facts;
+    const modelled = (this.model ??= convergedSurvey(spec)).nodes.find(({ name }) => name === node.name).facts;
     this.set(node.name, Object.fromEntries(Object.entries(modelled).filter(([fact]) => !SIMULATED.includes(fact))));
     this.set(node.name, { membership, etcdServers: node.isMaster ? serversOf(spec, nodes) : [] });
     if (node.isMaster && !hasExternalEtcd(spec)) this.addMember(node);
