@@ -44,6 +44,9 @@ export default defineConfig(
     message: "Synth talks to the engine only through the spec.",
   }),
   forbidImports(DEPLOY_HALF, CDKTF, { regex: folders(SYNTH_HALF), message: "Share it through lib/spec." }),
-  forbidImports(["spec"], CDKTF, { regex: "^\\.\\./(?!support/)", message: "The spec imports only lib/support." }),
+  forbidImports(["spec"], CDKTF, {
+    regex: folders([...SYNTH_HALF, ...DEPLOY_HALF, "testing"]),
+    message: "The spec imports only lib/support.",
+  }),
   forbidImports(["support"], CDKTF, { regex: "^\\.\\./", message: "lib/support imports nothing else of ours." }),
 );

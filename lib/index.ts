@@ -26,6 +26,7 @@ export { KubeUpEnvironment, type KubeUpPoolProps, type KubeUpProps } from "./con
 export { Master, type MasterProps } from "./constructs/master";
 export { Minions, type MinionsProps } from "./constructs/minions";
 export { type ClusterDns, Network, type NetworkProps } from "./constructs/network";
+export { NodeFile, type NodeFileProps, type NodeRole } from "./constructs/node-file";
 export type { Pool, PoolProps, Taint } from "./constructs/pool";
 export { ProviderSelector, type ProviderSelectorProps } from "./constructs/provider-selector";
 export type { ProxyOptions } from "./constructs/settings/proxy";
@@ -36,6 +37,17 @@ export type { SoftwareOptions, SoftwareVersions } from "./constructs/settings/so
 export type { CertificateAuthority, CertificateOptions } from "./constructs/settings/certificates";
 export type { SnapshotOptions } from "./constructs/settings/snapshots";
 export type { SshOptions } from "./constructs/settings/ssh";
+export type {
+  ApiServerOptions,
+  AuditOptions,
+  ComponentMount,
+  ComponentOptions,
+  FlagValue,
+  KubeletOptions,
+  KubeProxyOptions,
+  OidcOptions,
+  StaticPodOptions,
+} from "./constructs/settings/components";
 export type { UpgradeOptions, UpgradeSafety } from "./constructs/settings/upgrade";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
 export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";

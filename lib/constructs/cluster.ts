@@ -3,7 +3,9 @@ import { Construct } from "constructs";
 import { addAddons } from "../addons/addons";
 import type { AddonOptions } from "../addons/options";
 import type { Infrastructure } from "../providers/provider";
+import { kubeletConflicts } from "../spec/components/rules";
 import { API_PORT, SPEC_FORMAT } from "../spec/constants";
+import { isWithin } from "../spec/files";
 import { nameProblems } from "../spec/names";
 import { mergeProblems } from "../spec/nodes";
 import { masterNames } from "../spec/outline";
@@ -21,6 +23,7 @@ import { Network } from "./network";
 import { checkAtSynth, plainValueProblems } from "./problems";
 import type { ProviderSelector } from "./provider-selector";
 import { type ClusterSettings, settingsProblems, settingsSpec, type SettingsSpec } from "./settings/settings";
+import { specSizeProblems } from "./spec-size";
 
 export interface ClusterProps extends ClusterSettings {
   /** A full release, such as `1.34.3` or `v1.34.3`. Required, so that a library update never upgrades a cluster. */
@@ -74,14 +77,14 @@ export class Cluster extends Construct {
   readonly _machines = new Map<string, MachineSpec>();
   /** @internal */
   readonly _releases = new Map<string, ReleaseSpec>();
-  /** @internal By path. */
-  readonly _files = new Map<string, FileSpec>();
   /** @internal What add-ons ask of the engine, besides their releases. */
   readonly _addons: Pick<Spec, "volumes" | "virtualNodes" | "kubeletServingCertificates" | "routedNetwork"> = {};
   /** @internal */
   _hasCloudConfig = false;
   /** @internal */
   readonly _settings: SettingsSpec;
+  /** By path. */
+  private readonly files = new Map<string, FileSpec>();
   private readonly uid: string;
   private readonly lifecycle: Lifecycle;
 
@@ -111,6 +114,8 @@ export class Cluster extends Construct {
       ...podCapacityProblems(this.network.podCidr, this._machines.size),
       ...this.sharedMachineNameProblems(),
       ...mergeProblems(Object.fromEntries(this._pools)),
+      ...kubeletConflicts(Object.fromEntries(this._pools), isToken),
+      ...specSizeProblems([...this.files.values(), ...this._releases.values()]),
     ]);
 
     const lifecycle = new Lifecycle(this, this.name, () => this.describe());
@@ -141,6 +146,14 @@ export class Cluster extends Construct {
     return this.lifecycle.access.caCertificate;
   }
 
+  /** @internal Returns why not, if another file is in the way. */
+  _addFile(path: string, file: FileSpec): string[] {
+    const other = [...this.files.keys()].find((taken) => isWithin(path, taken) || isWithin(taken, path));
+    if (other) return [`another construct writes ${other} on cluster "${this.name}". Keep one, or use another path.`];
+    this.files.set(path, file);
+    return [];
+  }
+
   private masters(): string[] {
     return masterNames({ pools: Object.fromEntries(this._pools) });
   }
@@ -166,7 +179,7 @@ export class Cluster extends Construct {
     const { dnsDomain, dnsReplicas } = this.network;
     const firstMaster = this._machines.get(this.masters().sort()[0] ?? "");
     const { cloud } = this.infrastructure;
-    const files = { ...defaultCloudConfig(cloud), ...Object.fromEntries(this._files) };
+    const files = { ...defaultCloudConfig(cloud), ...Object.fromEntries(this.files) };
     const usesCloud = Boolean(cloud) || this._hasCloudConfig || hasCloudController(Object.fromEntries(this._releases));
     return {
       format: SPEC_FORMAT,

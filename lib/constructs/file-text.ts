@@ -1,5 +1,15 @@
+import { FILE_LIMITS, oversize } from "../spec/files";
 import type { TextSpec } from "../spec/schema";
 import { SecretReference } from "./secret-reference";
+
+/** @param content a whole file's, if it is given */
+export function contentProblems(content: unknown): string[] {
+  if (content === undefined) return [];
+  if (content instanceof SecretReference) return content._problems("content");
+  if (typeof content !== "string") return ["content is not text. Give a string or a SecretReference, or use source."];
+  if (/\p{Surrogate}/u.test(content)) return ["content has half of a surrogate pair. For binary data, use source."];
+  return oversize("content", Buffer.byteLength(content), FILE_LIMITS.inline, "Put it in a file, and use source.");
+}
 
 /**
  * A user's text as the spec carries it. Terraform normalises strings to NFC, so where that could change the text, what

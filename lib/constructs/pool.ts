@@ -3,6 +3,7 @@ import { Construct } from "constructs";
 import type { AwsPoolOptions } from "../providers/aws/options";
 import type { GcePoolOptions } from "../providers/gce/options";
 import type { Machine } from "../providers/provider";
+import { poolKubeletProblems } from "../spec/components/rules";
 import { labelProblems, taintProblems } from "../spec/labels";
 import { hostnameProblems, machineNamesOf, nameProblems } from "../spec/names";
 import type { PoolRole, Role } from "../spec/schema";
@@ -11,6 +12,7 @@ import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
 import type { Cluster } from "./cluster";
 import { checkAtSynth, plainValueProblems } from "./problems";
+import type { KubeletOptions } from "./settings/components";
 
 export interface Taint {
   readonly key: string;
@@ -68,6 +70,18 @@ export interface PoolProps {
   readonly generations?: Record<string, number>;
 
   /**
+   * Merged over the cluster's `components.kubelet`.
+   * @default - the cluster's
+   */
+  readonly kubelet?: KubeletOptions;
+
+  /**
+   * Merged over `kubelet` on single machines, as in `{ "prod-web-2": { config: { maxPods: 30 } } }`.
+   * @default - the pool's
+   */
+  readonly kubeletByHost?: Record<string, KubeletOptions>;
+
+  /**
    * Read only on AWS.
    * @default - the settings of the provider's block
    */
@@ -105,6 +119,8 @@ function withoutProblems(without: readonly string[], prefix: string): string[] {
 export abstract class Pool extends Construct {
   readonly name: string;
   readonly machines: Machine[];
+  /** @internal */
+  readonly _cluster: Cluster;
 
   /** @param roles the first decides what kind of machine the provider makes */
   protected constructor(
@@ -116,10 +132,11 @@ export abstract class Pool extends Construct {
   ) {
     super(scope, id);
     const { cluster, count, cpus, memoryMiB, diskSizeGiB, labels = {}, taints = [], generations = {} } = props;
-    const { aws, gce, without = [] } = props;
+    const { aws, gce, without = [], kubelet, kubeletByHost } = props;
     const [role] = roles;
     const name = props.name ?? id;
     this.name = name;
+    this._cluster = cluster;
 
     const badCount = plainValueProblems("count", count ?? 1, countProblems);
     const isDuplicate = cluster._pools.has(name);
@@ -132,7 +149,18 @@ export abstract class Pool extends Construct {
 
     const names = this.machines.map((machine) => machine.name);
     if (!isDuplicate) {
-      cluster._pools.set(name, { roles, machines: names, labels, taints, cpus, memoryMiB, diskSizeGiB, ingressCidrs });
+      cluster._pools.set(name, {
+        roles,
+        machines: names,
+        labels,
+        taints,
+        cpus,
+        memoryMiB,
+        diskSizeGiB,
+        ingressCidrs,
+        kubelet,
+        kubeletByHost,
+      });
     }
     for (const { name: machine, ...report } of this.machines) {
       const generation = generations[machine] ?? cluster._machines.get(machine)?.generation ?? 0;
@@ -150,6 +178,7 @@ export abstract class Pool extends Construct {
       ...shapeProblems(role, props, isToken),
       ...labelProblems(labels, isToken),
       ...taintProblems(taints, isToken),
+      ...(isDuplicate ? [] : poolKubeletProblems({ kubelet, kubeletByHost, machines: names }, isToken)),
       ...(isDuplicate || badCount.length > 0
         ? []
         : plainValueProblems("generations", generations, () => generationProblems(generations, names))),

@@ -2,6 +2,7 @@ import { bulleted, KubeupError } from "../support/errors";
 import { Kubectl } from "./cluster/kubectl";
 import { withLock } from "./cluster/lock";
 import { withdrawVerification } from "./cluster/record";
+import { interimIssuer } from "./components/issuers";
 import { readUserFiles } from "./files/user-files";
 import { probeBastions } from "./keys/bastions";
 import { absentKeyWarnings } from "./keys/warnings";
@@ -75,6 +76,7 @@ export function converge(
       await withdrawVerification(new Kubectl(await findLead(session, smoke.name)));
       last = await pass();
     }
+    if (last.situation.state === "running" && interimIssuer(last.situation)) last = await pass();
     if (last.situation.state === "down")
       throw new KubeupError("failed", bulleted("The API does not stay up:", last.apiFailures));
 

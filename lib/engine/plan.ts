@@ -24,6 +24,7 @@ import { registerAgain } from "./steps/register-again";
 import { removeReleases } from "./steps/remove-releases";
 import { renewCertificates } from "./steps/renew-certificates";
 import { leaveStorage, unmountVolumes, withdrawVolumes } from "./steps/remove-volumes";
+import { restartKubelets } from "./steps/restart-kubelets";
 import { restartReaders } from "./steps/restart-readers";
 import { restartServices } from "./steps/restart-services";
 import { restoreControlPlane } from "./steps/restore-control-plane";
@@ -55,6 +56,7 @@ export const STEPS: readonly Step[] = [
   upgradeControlPlane,
   renewCertificates,
   restoreControlPlane,
+  restartKubelets,
   awaitApi,
   upgradeMasters,
   upgradeMinions,

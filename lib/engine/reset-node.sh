@@ -2,6 +2,7 @@
 # Removes all that the engine put on this machine, but for the distribution's packages.
 begin_change
 shopt -s nullglob
+source lib/engine/files/change.sh
 
 if [[ -s /var/lib/kubeup/files ]]; then mapfile -t -O "${#UNITS[@]}" UNITS < <(own_units </var/lib/kubeup/files); fi
 for unit in "${UNITS[@]}"; do systemctl disable --quiet --now "$unit" 2>/dev/null || true; done
@@ -26,7 +27,11 @@ for table in "ip kubeup" "ip kube-proxy" "ip6 kube-proxy"; do nft delete table "
 had_zone=false
 if [[ -e /etc/firewalld/zones/kubeup-zone.xml ]]; then had_zone=true; fi
 for mark in /var/lib/kubeup/programs/*; do tail -n +2 "$mark" | xargs --delimiter='\n' rm -f; done
-if [[ -f /var/lib/kubeup/files ]]; then xargs --delimiter='\n' rm -f </var/lib/kubeup/files; fi
+if [[ -f $file_list ]]; then
+  mapfile -t OBSOLETE <$file_list
+  change_files
+  forget_obsolete
+fi
 # Any of these may be a disk of its own, so they are emptied and then removed if they can be.
 for directory in "${directories[@]}"; do
   if [[ -d $directory ]]; then find "$directory" -xdev -mindepth 1 -delete && { rmdir "$directory" 2>/dev/null || true; }; fi

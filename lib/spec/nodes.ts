@@ -7,6 +7,7 @@ import { mainRole } from "./sizes";
 /** A machine together with all that its pools say about it. */
 export interface Node extends MachineSpec {
   readonly name: string;
+  readonly pools: readonly string[];
   readonly roles: readonly PoolRole[];
   readonly isMaster: boolean;
   /** Whether an etcd member runs on it. */
@@ -31,6 +32,7 @@ function mergePools(name: string, machine: MachineSpec, pools: readonly [string,
   return {
     ...machine,
     name,
+    pools: pools.map(([pool]) => pool),
     roles,
     isMaster,
     holdsEtcd: roles.includes(etcdRole),

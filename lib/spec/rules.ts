@@ -2,6 +2,7 @@ import { bulleted, KubeupError } from "../support/errors";
 import { caProblems } from "./certificates";
 import { authorizedKeyProblems } from "./authorized-keys";
 import { Cidr } from "./cidr";
+import { componentsProblems, kubeletConflicts, poolKubeletProblems } from "./components/rules";
 import { dnsProblems } from "./dns";
 import { type IsPending, labelProblems, taintProblems } from "./labels";
 import type { Outline } from "./outline";
@@ -34,6 +35,7 @@ function poolProblems(spec: Spec): string[] {
         ...shapeProblems(mainRole(pool.roles), pool, nothingPending),
         ...labelProblems(pool.labels, nothingPending),
         ...taintProblems(pool.taints, nothingPending),
+        ...poolKubeletProblems(pool, nothingPending),
         ...pool.machines
           .filter((machine) => !Object.hasOwn(spec.machines, machine))
           .map((machine) => `no machine is named ${machine}.`),
@@ -70,6 +72,8 @@ export function checkedSpec(document: unknown, origin: string): Spec {
     ...poolProblems(spec),
     ...addressProblems(spec),
     ...volumeProblems(spec),
+    ...componentsProblems(spec.components, nothingPending),
+    ...kubeletConflicts(spec.pools, nothingPending),
   ];
   if (problems.length > 0) throw new KubeupError("input", bulleted(`${origin} is not a valid spec:`, problems));
   return { ...spec, kubernetesVersion: withoutLeadingV(spec.kubernetesVersion) };

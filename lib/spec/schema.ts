@@ -2,7 +2,7 @@ import { z } from "zod";
 import { bulleted, KubeupError } from "../support/errors";
 import { POD_NETWORKS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
 import { asset, name, nodeName, optional, secret, text } from "./fields";
-import { NODE_PATH } from "./files";
+import { FILE_MODE, FILE_OWNER, NODE_PATH } from "./files";
 import { STAGES } from "./releases";
 import { proxy } from "./settings/proxy";
 import { registries } from "./settings/registries";
@@ -11,6 +11,7 @@ import { software } from "./settings/software";
 import { certificates } from "./settings/certificates";
 import { snapshots } from "./settings/snapshots";
 import { ssh } from "./settings/ssh";
+import { agent, components } from "./settings/components";
 import { upgrade } from "./settings/upgrade";
 import { volume } from "./settings/volumes";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
@@ -50,6 +51,8 @@ const pool = z.strictObject({
   memoryMiB: optional(z.number()),
   diskSizeGiB: optional(z.number()),
   ingressCidrs: optional(z.array(z.cidrv4())),
+  kubelet: optional(agent),
+  kubeletByHost: optional(z.record(nodeName, agent)),
 });
 
 const network = z.strictObject({
@@ -102,8 +105,12 @@ const setting = z.union([text, z.boolean(), z.array(text), z.null()]);
 const gcfg = z.record(z.string().regex(/^\w+( "\w+")?$/), z.record(z.string().regex(/^[\w-]+$/), setting));
 
 const file = z.strictObject({
-  roles: z.array(role),
-  mode: z.string().regex(/^[1-7][0-7]{2}$/),
+  /** With `pools` and `hosts`, the nodes that get it. All do if none of the three is given. */
+  roles: optional(z.array(role)),
+  pools: optional(z.array(name)),
+  hosts: optional(z.array(nodeName)),
+  mode: z.string().regex(FILE_MODE),
+  owner: optional(z.string().regex(FILE_OWNER)),
   content: z.union([z.strictObject({ text }), z.strictObject({ asset }), z.strictObject({ gcfg })]),
   /** Restarted on each node where the file changes. */
   reader: optional(z.strictObject({ daemonSet: nodeName, namespace: name })),
@@ -130,6 +137,7 @@ export const specSchema = z.strictObject({
   snapshots: optional(snapshots),
   ssh: optional(ssh),
   upgrade: optional(upgrade),
+  components: optional(components),
   apiEndpoint: z.url({ protocol: /^https$/ }),
   network,
   pools: z.record(name, pool),

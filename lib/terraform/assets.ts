@@ -11,6 +11,12 @@ export function sourceProblems(source: string): string[] {
   return [`source "${source}" does not exist. Give a path from the project's folder.`];
 }
 
+export function fileSourceProblems(source: string): string[] {
+  const missing = sourceProblems(source);
+  if (missing.length > 0 || statSync(resolveUserPath(source)).isFile()) return missing;
+  return [`source "${source}" is a folder. Give a file.`];
+}
+
 /** Has a user's file or folder copied beside the stack's Terraform, to a place that depends on its content alone. */
 export function addAsset(scope: Construct, source: string): AssetSpec {
   const path = resolveUserPath(source);

@@ -137,7 +137,7 @@ describe("drift is repaired where it is, and checked", () => {
     expect(plan(survey)[0]).toMatchObject({
       step: "restore-control-plane",
       node: "prod-master-2",
-      work: { inTurn: true, etcd: true },
+      work: { inTurn: true, restarts: ["etcd"] },
     });
   });
 

@@ -67,6 +67,7 @@ export class Simulation {
     const record = (key, digest) => this.update({ record: { ...this.cluster.record, [key]: digest } });
     if (work.programs) this.install(name, work.programs);
     if (work.configuration) this.configure(name, work.configuration, situation);
+    if (work.trial) this.configure(name, work.trial, situation);
 
     if (step === "claim") this.set(name, { claim: work.mark });
     if (step === "configure") this.configure(name, work, situation);

@@ -1,17 +1,15 @@
-import { statSync } from "node:fs";
 import { Construct } from "constructs";
 import { CLOUD_CONFIGS, type CloudName } from "../../spec/cloud-config";
 import { nodePathProblems } from "../../spec/files";
 import { DNS_LABEL, NODE_NAME } from "../../spec/names";
 import type { FileSpec } from "../../spec/schema";
-import { resolveUserPath } from "../../support/paths";
 import { shown } from "../../support/words";
-import { addAsset, sourceProblems } from "../../terraform/assets";
+import { addAsset, fileSourceProblems } from "../../terraform/assets";
 import { isToken } from "../../terraform/text";
 import type { Cluster } from "../cluster";
-import { textSpec } from "../file-text";
+import { contentProblems, textSpec } from "../file-text";
 import { checkAtSynth, plainValueProblems } from "../problems";
-import { SecretReference } from "../secret-reference";
+import type { SecretReference } from "../secret-reference";
 import { type AwsCloudConfig, awsProblems, awsSections } from "./aws";
 import { CLOUD_NAMES, cloudConfigFile, cloudOf } from "./files";
 import { type GceCloudConfig, gceProblems, gceSections } from "./gce";
@@ -77,14 +75,7 @@ function wholeFileProblems({ aws, gce, content, source, path }: CloudConfigProps
   if ([aws ?? gce, content, source].filter((given) => given !== undefined).length > 1) {
     problems.push("content and source are each the whole file. Give one of them, or settings in gce or aws.");
   }
-  if (content instanceof SecretReference) problems.push(...content._problems("content"));
-  else if (content !== undefined && typeof content !== "string") {
-    problems.push("content is not text. Give a string or a SecretReference, or use source.");
-  }
-  if (source === undefined) return problems;
-  const missing = sourceProblems(source);
-  const isFolder = missing.length === 0 && statSync(resolveUserPath(source)).isDirectory();
-  return [...problems, ...missing, ...(isFolder ? [`source "${source}" is a folder. Give a file.`] : [])];
+  return [...problems, ...contentProblems(content), ...(source === undefined ? [] : fileSourceProblems(source))];
 }
 
 function readerProblems({ daemonSet, namespace }: Required<FileReader>): string[] {
@@ -110,10 +101,7 @@ export class CloudConfig extends Construct {
 
     cluster._hasCloudConfig = true;
     for (const [path, fileContent] of this.contents(props, cloud)) {
-      if (cluster._files.has(path)) {
-        problems.push(`another construct writes ${path} on cluster "${cluster.name}". Keep one, or use another path.`);
-      }
-      cluster._files.set(path, cloudConfigFile(path, fileContent, reader));
+      problems.push(...cluster._addFile(path, cloudConfigFile(path, fileContent, reader)));
     }
   }
 

@@ -7,6 +7,7 @@ import { software, type SoftwareOptions } from "./software";
 import { type CertificateOptions, certificates } from "./certificates";
 import { type SnapshotOptions, snapshots } from "./snapshots";
 import { ssh, type SshOptions } from "./ssh";
+import { type ComponentOptions, components } from "./components";
 import type { Subject } from "./subject";
 import { upgrade, type UpgradeOptions } from "./upgrade";
 
@@ -59,6 +60,12 @@ export interface ClusterSettings {
    * @default - one node at a time, each drained first
    */
   readonly upgrade?: UpgradeOptions;
+
+  /**
+   * Flags and other settings of the API server, controller manager, scheduler, etcd, kube-proxy and kubelet.
+   * @default - kubeadm's
+   */
+  readonly components?: ComponentOptions;
 }
 
 type Name = keyof ClusterSettings;
@@ -73,6 +80,7 @@ const SUBJECTS: { [Each in Name]: Subject<NonNullable<ClusterSettings[Each]>, Ea
   snapshots,
   ssh,
   upgrade,
+  components,
 };
 
 function given(settings: ClusterSettings): { name: Name; subject: Subject<unknown, Name> }[] {

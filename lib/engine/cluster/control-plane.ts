@@ -1,31 +1,13 @@
-import { API_PORT } from "../../spec/constants";
-import { holdsExternalEtcd, type Node } from "../../spec/nodes";
-import { KUBEADM_CONFIG } from "../config/kubeadm";
-import { ETCD_CONFIG } from "../layout";
+import type { Node } from "../../spec/nodes";
+import type { StaticPod } from "../components/components";
+import { performTrial } from "../components/trial";
 import type { Shell } from "../transport/shell";
 
-const COMPONENTS = {
-  etcd: { port: 2379, phase: ["etcd", "local"] },
-  "kube-apiserver": { port: API_PORT, phase: ["control-plane", "apiserver"] },
-  "kube-controller-manager": { port: 10257, phase: ["control-plane", "controller-manager"] },
-  "kube-scheduler": { port: 10259, phase: ["control-plane", "scheduler"] },
-};
+export { CONTROL_PLANE } from "../components/components";
 
-/** A master's static pods, but for etcd. */
-export const CONTROL_PLANE = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const;
-
-export async function rewriteManifest(master: Shell, component: keyof typeof COMPONENTS): Promise<void> {
-  const { port, phase } = COMPONENTS[component];
-  const address = component === "kube-apiserver" ? master.node.address : "127.0.0.1";
-  const isApart = holdsExternalEtcd(master.node);
-  await master.run("cluster/rewrite-manifest", {
-    CONFIG: isApart && component === "etcd" ? ETCD_CONFIG : KUBEADM_CONFIG,
-    NEEDS_DATA: master.node.holdsEtcd && (!isApart || component === "etcd"),
-    COMPONENT: component,
-    PHASE: phase,
-    ADDRESS: address,
-    PORT: port,
-  });
+/** Has kubeadm make the pod's manifest again. If it differs the pod is restarted, and put back if it does not start. */
+export function rewriteManifest(shell: Shell, pod: StaticPod): Promise<void> {
+  return performTrial(shell, { components: [pod], forced: [], changed: [], obsolete: [] });
 }
 
 /** Waits until the control plane and the etcd member on this node, or those of them that `runs` names, are healthy. */

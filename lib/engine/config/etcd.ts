@@ -23,7 +23,7 @@ export function etcdConfiguration(
 ): string {
   const shared = Object.entries(clusterConfiguration(situation)).filter(([key]) => !OTHERS.includes(key));
   const cluster = { ...Object.fromEntries(shared), etcd: { local: localEtcd(situation, initial) } };
-  return [initConfiguration(node), cluster].map(json).join("---\n");
+  return [initConfiguration(node, situation), cluster].map(json).join("---\n");
 }
 
 export function etcdFiles(node: PlannedNode, situation: Situation): ManagedFile[] {

@@ -4,6 +4,7 @@ import { holdsExternalEtcd } from "../../spec/nodes";
 import { hasExternalEtcd } from "../../spec/outline";
 import { hasCloudController } from "../../spec/releases";
 import { clientUrl } from "../cluster/etcd";
+import { patchesSection, podSection } from "../components/static-pods";
 import { BALANCER_PORT, CRI_SOCKET } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { apiServerProxy } from "../software/proxy";
@@ -15,10 +16,6 @@ export const API_URL = `https://127.0.0.1:${BALANCER_PORT}`;
 export const DISCOVERY_FILE = "/run/kubeup/discovery.conf";
 
 const apiVersion = "kubeadm.k8s.io/v1beta4";
-
-function flags(values: Readonly<Record<string, string>>): object[] {
-  return Object.entries(values).map(([name, value]) => ({ name, value }));
-}
 
 /** The names in the API servers' certificates, beyond those that kubeadm adds. */
 function apiNames({ spec }: Situation): string[] {
@@ -51,7 +48,7 @@ function localAPIEndpoint(node: PlannedNode): object {
   return { advertiseAddress: node.address, bindPort: API_PORT };
 }
 
-export function initConfiguration(node: PlannedNode): object {
+export function initConfiguration(node: PlannedNode, { spec }: Situation): object {
   return {
     apiVersion,
     kind: "InitConfiguration",
@@ -59,12 +56,13 @@ export function initConfiguration(node: PlannedNode): object {
     bootstrapTokens: [{ ttl: "1m" }],
     localAPIEndpoint: localAPIEndpoint(node),
     nodeRegistration: nodeRegistration(node),
+    ...patchesSection(node, spec),
   };
 }
 
 /** How a member runs, on a master or on a machine of its own. */
-export function localEtcd({ membership }: Situation, own?: Readonly<Record<string, string>>): object {
-  return { imageTag: membership.imageTags.etcd, extraArgs: own && flags(own) };
+export function localEtcd(situation: Situation, own?: Readonly<Record<string, string>>): object {
+  return { imageTag: situation.membership.imageTags.etcd, ...podSection("etcd", situation, own) };
 }
 
 function externalEtcd({ etcdNodes }: Situation): object {
@@ -95,15 +93,20 @@ export function clusterConfiguration(situation: Situation): object {
     apiServer: {
       certSANs: apiNames(situation),
       ...apiServerProxy(situation),
-      extraArgs: flags({ "encryption-provider-config": "/etc/kubernetes/pki/encryption.json" }),
+      ...podSection("kube-apiserver", situation, {
+        "encryption-provider-config": "/etc/kubernetes/pki/encryption.json",
+        // It then ends its watches 2 s after the last request, where it would wait for them until it is killed.
+        "shutdown-send-retry-after": true,
+      }),
     },
     controllerManager: {
-      extraArgs: flags({
+      ...podSection("kube-controller-manager", situation, {
         // The engine gives out the routed network's ranges, so that a node is ready for pods as it joins.
         ...(spec.network.podNetwork === "routed" && { "allocate-node-cidrs": "false" }),
         ...(hasCloudController(spec.releases ?? {}) && { "cloud-provider": "external" }),
       }),
     },
+    scheduler: podSection("kube-scheduler", situation),
     etcd: hasExternalEtcd(spec) ? { external: externalEtcd(situation) } : { local: localEtcd(situation) },
     dns: { imageTag: membership.imageTags.coredns },
   };
@@ -122,7 +125,7 @@ export function kubeProxyConfiguration({ lead }: Situation): object {
 export function kubeadmFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
   if (!node.isMaster) return [];
   const documents = [
-    initConfiguration(node),
+    initConfiguration(node, situation),
     clusterConfiguration(situation),
     kubeProxyConfiguration(situation),
     { ...KUBELET_CONFIGURATION, cgroupDriver: "systemd" },
@@ -131,13 +134,14 @@ export function kubeadmFiles(node: PlannedNode, situation: Situation): ManagedFi
 }
 
 /** Holds the token, so it is never kept on the node. */
-export function joinConfiguration(node: PlannedNode, token: string): string {
+export function joinConfiguration(node: PlannedNode, { spec }: Situation, token: string): string {
   return json({
     apiVersion,
     kind: "JoinConfiguration",
     // Discovery by token would wait for the controller manager to sign it.
     discovery: { file: { kubeConfigPath: DISCOVERY_FILE }, tlsBootstrapToken: token },
     nodeRegistration: nodeRegistration(node),
+    ...patchesSection(node, spec),
     ...(node.isMaster && { controlPlane: { localAPIEndpoint: localAPIEndpoint(node) } }),
   });
 }

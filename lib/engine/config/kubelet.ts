@@ -1,4 +1,6 @@
+import type { Node } from "../../spec/nodes";
 import { hasCloudController } from "../../spec/releases";
+import type { Spec } from "../../spec/schema";
 import { CRI_SOCKET, SIGNS, UNITS } from "../layout";
 import type { NodeFacts } from "../probe/node";
 import type { PlannedNode, Situation } from "../situation";
@@ -23,7 +25,7 @@ const IN_CONTAINER = {
   evictionHard: { "nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%" },
 };
 
-function nodeFlags({ name, address }: PlannedNode): string[] {
+function nodeFlags({ name, address }: Node): string[] {
   return [`--config-dir=${KUBELET_DROP_INS}`, `--hostname-override=${name}`, `--node-ip=${address}`];
 }
 
@@ -41,6 +43,17 @@ export function loneKubelet(node: PlannedNode): { configuration: string; flags: 
   return { configuration: json(settings), flags: nodeFlags(node) };
 }
 
+export function kubeletCommand(node: Node, spec: Spec): string {
+  const flags = [
+    "--bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf",
+    `--kubeconfig=${SIGNS.kubeletCredentials}`,
+    `--config=${BASE_CONFIG}`,
+    ...nodeFlags(node),
+    ...(hasCloudController(spec.releases ?? {}) ? ["--cloud-provider=external"] : []),
+  ];
+  return `/usr/local/bin/kubelet ${flags.join(" ")}`;
+}
+
 export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFile[] {
   const { facts } = node;
   const settings = {
@@ -54,13 +67,6 @@ export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFil
     ...(!facts.hasCgroupV2 && { failCgroupV1: false }),
     ...(facts.isContainer && IN_CONTAINER),
   };
-  const flags = [
-    "--bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf",
-    `--kubeconfig=${SIGNS.kubeletCredentials}`,
-    `--config=${BASE_CONFIG}`,
-    ...nodeFlags(node),
-    ...(hasCloudController(spec.releases ?? {}) ? ["--cloud-provider=external"] : []),
-  ];
   return [
     { path: `${KUBELET_DROP_INS}/10-node.conf`, content: json(settings), reader: UNITS.kubelet },
     // Only read when the node registers, so a change restarts nothing.
@@ -76,7 +82,7 @@ export function kubeletFiles(node: PlannedNode, { spec }: Situation): ManagedFil
         ConditionPathExists: BASE_CONFIG,
         StartLimitIntervalSec: 0,
       },
-      Service: { ExecStart: `/usr/local/bin/kubelet ${flags.join(" ")}`, Restart: "always", RestartSec: 2 },
+      Service: { ExecStart: kubeletCommand(node, spec), Restart: "always", RestartSec: 2 },
     }),
   ];
 }

@@ -1,10 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "../../support/digest";
 import type { Unit } from "../layout";
 import type { NodeFacts } from "../probe/node";
 import { renderScript, type Values } from "../transport/script";
 
 export const DEFAULT_MODE = "644";
+export const ROOT = "0:0";
 
 /** A file that the engine keeps as it is given here, and deletes once it is no longer given. */
 export interface ManagedFile {
@@ -12,23 +12,38 @@ export interface ManagedFile {
   readonly content: string | Buffer;
   /** @default "644" */
   readonly mode?: string;
+  /** `user:group`. Only the user's files have one, and what they replace is kept. */
+  readonly owner?: string;
   /** The unit to reload, or else restart, when the file changes. Naming it also keeps it enabled and running. */
   readonly reader?: Unit;
 }
 
 type Bytes = Omit<ManagedFile, "reader">;
 
-const digests = new WeakMap<Bytes, string>();
+/** The user's files are the same on every node, and may be large. */
+const digests = new WeakMap<Buffer, string>();
+
+function digestOf(content: string | Buffer): string {
+  if (typeof content === "string") return sha256(content);
+  const digest = digests.get(content) ?? sha256(content);
+  digests.set(content, digest);
+  return digest;
+}
 
 /** What the probe reports of a file that is in place. */
 export function fingerprint(file: Bytes): NodeFacts["files"][string] {
-  const digest = digests.get(file) ?? sha256(file.content);
-  digests.set(file, digest);
-  return { sha256: digest, mode: file.mode ?? DEFAULT_MODE };
+  return {
+    sha256: digestOf(file.content),
+    mode: file.mode ?? DEFAULT_MODE,
+    ...(file.owner && { owners: [file.owner] }),
+  };
 }
 
 export function isInPlace(file: Bytes, facts: NodeFacts): boolean {
-  return isDeepStrictEqual(facts.files[file.path], fingerprint(file));
+  const [found, wanted] = [facts.files[file.path], fingerprint(file)];
+  if (found?.sha256 !== wanted.sha256 || found.mode !== wanted.mode) return false;
+  const parts = file.owner?.split(":") ?? [];
+  return parts.every((part, index) => (found.owners ?? [ROOT]).some((owner) => owner.split(":")[index] === part));
 }
 
 type Section = Readonly<Record<string, string | number>>;

@@ -1,3 +1,5 @@
+import { componentFiles } from "../components/files";
+import { etcdPatchFiles } from "../components/static-pods";
 import type { PlannedNode, Situation } from "../situation";
 import { balancerFiles } from "./balancer";
 import { approverFiles } from "./certificate-approver";
@@ -31,6 +33,8 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     etcdFiles,
     etcdRenewalFiles,
     approverFiles,
+    etcdPatchFiles,
+    componentFiles,
   ];
   const own = subjects.flatMap((filesOf) => filesOf(node, situation));
   return withUserFiles(own, node, situation);

@@ -1,11 +1,20 @@
 import { KubeupError } from "../../support/errors";
 import { userFilesOn } from "../files/readers";
 import type { PlannedNode, Situation } from "../situation";
-import type { ManagedFile } from "./managed-file";
+import { type ManagedFile, ROOT } from "./managed-file";
+
+export function managedUserFiles(node: PlannedNode, { files }: Situation): ManagedFile[] {
+  return userFilesOn(node, files).map(({ path, content, mode, owner = ROOT }) => ({
+    path,
+    content,
+    mode,
+    owner: owner.includes(":") ? owner : `${owner}:0`,
+  }));
+}
 
 /** @param own the engine's files on this node */
-export function withUserFiles(own: ManagedFile[], node: PlannedNode, { files }: Situation): ManagedFile[] {
-  const users = userFilesOn(node, files).map(({ path, content, mode }) => ({ path, content, mode }));
+export function withUserFiles(own: ManagedFile[], node: PlannedNode, situation: Situation): ManagedFile[] {
+  const users = managedUserFiles(node, situation);
   const taken = users.find(({ path }) => own.some((file) => file.path === path));
   if (taken) throw new KubeupError("input", `${taken.path} is a file that kubeup writes itself. Use another path.`);
   return [...own, ...users];

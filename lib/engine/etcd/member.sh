@@ -3,13 +3,12 @@
 begin_change
 manifests=/etc/kubernetes/manifests
 
-is_closed() { ! can_connect 1 "$ADDRESS" "$1"; }
 record() { sha256sum "$CONFIG" $manifests/etcd.yaml | write_file /var/lib/kubeup/etcd-member; }
 
 case $ACTION in
 wipe)
   rm -f $manifests/etcd.yaml /var/lib/kubeup/etcd-member
-  wait_for 120 "etcd to stop" is_closed 2380
+  wait_for 120 "etcd to stop" is_closed "$ADDRESS" 2380
   rm -rf /var/lib/etcd/member
   ;;
 start)
@@ -25,6 +24,6 @@ clear-join)
   # What `kubeadm reset` would do, but for etcd.
   rm -f $manifests/kube-*.yaml /etc/kubernetes/*.conf /var/lib/kubelet/pki/kubelet-client-*
   find /etc/kubernetes/pki -maxdepth 1 -type f -delete
-  if $IS_MASTER; then wait_for 120 "the API server to stop" is_closed 6443; fi
+  if $IS_MASTER; then wait_for 120 "the API server to stop" is_closed "$ADDRESS" 6443; fi
   ;;
 esac

@@ -7,7 +7,13 @@ import type { UserFile } from "./user-files";
 export type Reader = NonNullable<FileSpec["reader"]>;
 
 export function userFilesOn(node: ProbedNode, files: readonly UserFile[]): UserFile[] {
-  return files.filter((file) => file.roles.some((role) => node.roles.includes(role)));
+  return files.filter(
+    ({ roles, pools, hosts }) =>
+      !(roles ?? pools ?? hosts) ||
+      roles?.some((role) => node.roles.includes(role)) ||
+      pools?.some((pool) => node.pools.includes(pool)) ||
+      hosts?.includes(node.name),
+  );
 }
 
 /** The name under which a node notes that it owes a reader a restart. A namespace holds no dot. */

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { CLOUD_CONFIGS, tokenUrlProblems } from "../../spec/cloud-config";
+import { FILE_LIMITS, oversize } from "../../spec/files";
 import { type GcfgSections, gcfgValueProblems, renderGcfg } from "../../spec/gcfg";
 import type { FileSpec, GcfgSpec, TextSpec } from "../../spec/schema";
 import { bulleted, KubeupError } from "../../support/errors";
@@ -64,13 +65,17 @@ export function readUserFiles(session: Session): UserFile[] {
   const problems: string[] = [];
   const files = Object.entries(session.spec.files ?? {}).flatMap(([path, file]) => {
     try {
-      return [readUserFile(session, path, file)];
+      const read = readUserFile(session, path, file);
+      refuseAny(oversize("it", read.content.length, FILE_LIMITS.file));
+      return [read];
     } catch (error) {
       if (!(error instanceof KubeupError)) throw error;
       problems.push(`${path}: ${error.message}`);
       return [];
     }
   });
+  const bytes = files.reduce((sum, { content }) => sum + content.length, 0);
+  problems.push(...oversize("The content of all files", bytes, FILE_LIMITS.all));
   if (problems.length === 0) return files;
   throw new KubeupError("input", bulleted("Cannot make the nodes' files. No node was changed.", problems));
 }

@@ -17,6 +17,7 @@ export function bastionsOf({ spec, nodes }: Pick<Session, "spec" | "nodes">): No
       generation: 0,
       address: jumpHost.host,
       ssh: { ...jumpHost, proxyCommand },
+      pools: [],
       roles: [],
       isMaster: false,
       holdsEtcd: false,

@@ -54,9 +54,11 @@ for mark in /var/lib/kubeup/programs/*; do
 done
 if [[ -s /var/lib/kubeup/files ]]; then
   mapfile -t files </var/lib/kubeup/files
-  stat -c 'mode %a %n' "${files[@]}" 2>/dev/null
+  stat --printf 'mode %a %n\nowners %u:%g,%U:%G %n\n' "${files[@]}" 2>/dev/null
   sha256sum --zero "${files[@]}" 2>/dev/null | tr '\0' '\n' | each digest
 fi
+for record in /var/lib/kubeup/user-files/*; do record=${record##*/} && echo "userFile ${record//%//}"; done
+[[ -s $ISSUERS_FILE ]] && each issuer <"$ISSUERS_FILE"
 certificate() {
   [[ -e $2 ]] && openssl x509 -in "$2" -noout -enddate -fingerprint | cut -d= -f2 | {
     read -r end && read -r fingerprint && echo "certificate $1 $(($(date --date="$end" +%s) - EPOCHSECONDS)) $fingerprint"

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { KubeupError } from "../../support/errors";
+import { ISSUERS_FILE } from "../components/issuers";
 import { FIREWALLD, HOSTS_FILE_MARK, OTHER_RUNTIME_UNITS, ROUTE_PROTOCOL, SIGNS, UNITS } from "../layout";
 import { type Claim, claimSchema, type Membership, membershipSchema } from "../marks";
 import { PACKAGES_BY_COMMAND, STORAGE_PACKAGES } from "../software/packages";
@@ -18,6 +19,13 @@ interface Certificate {
   /** By the node's own clock. */
   readonly secondsLeft: number;
   readonly fingerprint: string;
+}
+
+interface FileFacts {
+  readonly sha256: string;
+  readonly mode: string;
+  /** `user:group` by number and by name. */
+  readonly owners?: readonly string[];
 }
 
 /** A machine as the probe found it. */
@@ -56,7 +64,11 @@ export interface NodeFacts {
   /** The version of each program that the engine installed and that is still whole. */
   readonly programs: Readonly<Record<string, string>>;
   /** The files that the engine manages and that exist. */
-  readonly files: Readonly<Record<string, { readonly sha256: string; readonly mode: string }>>;
+  readonly files: Readonly<Record<string, FileFacts>>;
+  /** The paths at which the engine has put a file of the user's, whether or not it is still there. */
+  readonly userFiles?: readonly string[];
+  /** Of service account tokens, the signing one first. Empty if a master has kubeadm's alone. */
+  readonly issuers?: readonly string[];
   /** The control plane's manifests, and the configuration behind them, that changed since kubeadm last wrote them. */
   readonly alteredControlPlane: readonly string[];
   /** `leaf` stands for the control plane's, which are renewed together. `etcd` is an external member's. */
@@ -100,7 +112,9 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
   const one = (name: string): string => all(name)[0] ?? "";
   const unitsWith = (state: RegExp): string[] =>
     all("unit").flatMap((line) => (state.test(line) ? (/\bId=(\S+)/.exec(line)?.[1] ?? []) : []));
-  const modes = new Map(all("mode").map((line) => splitFirstWord(line).reverse() as [string, string]));
+  const byPath = (name: string): Map<string, string> =>
+    new Map(all(name).map((line) => splitFirstWord(line).reverse() as [string, string]));
+  const [modes, owners] = [byPath("mode"), byPath("owners")];
   return {
     claim: parseMark(node, "claim", claimSchema, one("claim")),
     membership: parseMark(node, "membership", membershipSchema, one("membership")),
@@ -135,8 +149,10 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
     files: Object.fromEntries(
       all("digest")
         .map(splitFirstWord)
-        .map(([sha256, path]) => [path, { sha256, mode: modes.get(path) ?? "" }]),
+        .map(([sha256, path]) => [path, { sha256, mode: modes.get(path) ?? "", owners: owners.get(path)?.split(",") }]),
     ),
+    userFiles: all("userFile"),
+    issuers: all("issuer"),
     alteredControlPlane: all("altered"),
     certificates: Object.fromEntries(
       all("certificate").map((line) => {
@@ -162,6 +178,7 @@ export async function probeNode(shell: Shell, awaitChanges: boolean): Promise<No
     BRICKS,
     ROUTE_PROTOCOL,
     HOSTS_FILE_MARK,
+    ISSUERS_FILE,
   };
   return parseNodeFacts(shell.node.name, await shell.run("probe/node", values, { answers: true }));
 }

@@ -9,13 +9,23 @@ import { configure } from "./configure";
 import { joinMasters, joinMinions } from "./join";
 import { loadImages } from "./load-images";
 import { registerAgain } from "./register-again";
+import { restartKubelets } from "./restart-kubelets";
 
 const SECONDS = 300;
 
 export const awaitNodes = clusterStep({
   name: "await-nodes",
   title: "Wait for the nodes to be Ready",
-  after: [configure, loadImages, joinMasters, joinMinions, registerAgain, awaitServices, applyPodNetwork],
+  after: [
+    configure,
+    loadImages,
+    joinMasters,
+    joinMinions,
+    registerAgain,
+    restartKubelets,
+    awaitServices,
+    applyPodNetwork,
+  ],
   needsApi: true,
   // No node is Ready before it has a pod network.
   plan: ({ spec, cluster }, earlier) =>

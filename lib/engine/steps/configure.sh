@@ -1,6 +1,7 @@
 #!/bin/bash
 # Writes and deletes files, then has each unit run with what it should read.
 begin_change
+source lib/engine/files/change.sh
 
 # Noted before the files change, so that an interrupted run still owes the restart.
 pending=/var/lib/kubeup/pending
@@ -12,15 +13,12 @@ for name in $(printf '%s\n' "${OBSOLETE[@]}" | own_units); do
   systemctl reset-failed "$name" 2>/dev/null || true
   rm -f "$pending/$name"
 done
-rm -f "${OBSOLETE[@]}"
+change_files
 # A registry's folder, even an empty one, hides from containerd the settings for all registries.
 for path in "${OBSOLETE[@]}"; do
-  if [[ $path == */hosts.toml ]]; then rmdir --ignore-fail-on-non-empty "${path%/*}"; fi
+  if [[ $path == */hosts.toml && -d ${path%/*} ]]; then rmdir --ignore-fail-on-non-empty "${path%/*}"; fi
 done
-printf '%s\n' "${MANAGED[@]}" | write_file /var/lib/kubeup/files
-for index in "${!PATHS[@]}"; do
-  base64 --decode <<<"${CONTENTS[index]}" | write_file "${PATHS[index]}" "${MODES[index]}"
-done
+forget_obsolete
 
 systemctl enable --quiet --no-reload "${UNITS[@]}"
 systemctl daemon-reload

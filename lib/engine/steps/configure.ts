@@ -1,8 +1,10 @@
 import { isVital } from "../../spec/nodes";
 import { counted } from "../../support/words";
+import { planTrial } from "../components/trial";
 import { KUBELET_DROP_INS } from "../config/kubelet";
-import { DEFAULT_MODE, isInPlace, type ManagedFile } from "../config/managed-file";
+import { isInPlace, type ManagedFile } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
+import { changeValues, type FileChange } from "../files/change";
 import { pendingName, staleReaders } from "../files/readers";
 import { type Unit, UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
@@ -17,10 +19,7 @@ function canReload(unit: Unit, files: readonly ManagedFile[]): boolean {
   return files.some(({ path, content }) => path.endsWith(`/${unit}`) && content.includes("\nExecReload="));
 }
 
-export interface Configuration extends Work {
-  readonly managed: readonly string[];
-  readonly changed: readonly ManagedFile[];
-  readonly obsolete: readonly string[];
+export interface Configuration extends Work, FileChange {
   readonly units: readonly Unit[];
   readonly stale: readonly Unit[];
   readonly readers: readonly string[];
@@ -30,8 +29,11 @@ export function planConfiguration(node: PlannedNode, situation: Situation): Conf
   const { facts } = node;
   const files = nodeFiles(node, situation);
   const managed = files.map((file) => file.path);
-  const changed = files.filter((file) => !isInPlace(file, facts));
-  const obsolete = Object.keys(facts.files).filter((path) => !managed.includes(path));
+  const trial = planTrial(node, situation);
+  const tried = [...(trial?.changed.map((file) => file.path) ?? []), ...(trial?.obsolete ?? [])];
+  const changed = files.filter((file) => !isInPlace(file, facts) && !tried.includes(file.path));
+  const held = new Set([...Object.keys(facts.files), ...(facts.userFiles ?? [])]);
+  const obsolete = [...held].filter((path) => !managed.includes(path) && !tried.includes(path));
 
   const wanted = files.flatMap((file) => file.reader ?? []);
   const units = [...new Set([...Object.values(UNITS), ...wanted])].filter((unit) => wanted.includes(unit));
@@ -59,20 +61,16 @@ export function planConfiguration(node: PlannedNode, situation: Situation): Conf
   const readers = staleReaders(node, situation.files).map(pendingName);
   const restarts = node.isNew ? [] : stale.filter((unit) => !canReload(unit, files));
   return reason
-    ? { reason, inTurn: isVital(node) && !node.isNew, restarts, managed, changed, obsolete, units, stale, readers }
+    ? { reason, inTurn: isVital(node) && !node.isNew, restarts, changed, obsolete, units, stale, readers }
     : undefined;
 }
 
 export async function writeConfiguration(
   shell: Shell,
-  { managed, changed, obsolete, units, stale, readers }: Configuration,
+  { units, stale, readers, ...change }: Configuration,
 ): Promise<void> {
   await shell.run("steps/configure", {
-    MANAGED: managed,
-    PATHS: changed.map((file) => file.path),
-    MODES: changed.map((file) => file.mode ?? DEFAULT_MODE),
-    CONTENTS: changed.map((file) => Buffer.from(file.content).toString("base64")),
-    OBSOLETE: obsolete,
+    ...changeValues(change),
     UNITS: units,
     STALE_UNITS: stale,
     STALE_READERS: readers,

@@ -4,6 +4,7 @@ import { hasExternalEtcd } from "../../spec/outline";
 import { longestSeconds } from "../certificates/renew";
 import { isMemberOn, listMembers, peerUrl, removeMember } from "../cluster/etcd";
 import { undoKubeadm } from "../cluster/undo-kubeadm";
+import { runEtcdTrial } from "../components/trial";
 import { etcdConfiguration } from "../config/etcd";
 import { isInPlace } from "../config/managed-file";
 import { issueMasterCertificates, issueMemberCertificate } from "../etcd/certificates";
@@ -126,6 +127,7 @@ export const alignEtcd = nodeStep({
   async run(_work, context) {
     // With another member down, this restart could cost the quorum.
     await Promise.all(everyMember(context, "align-etcd").map((member) => member.awaitHealthy()));
+    if (context.situation.spec.components?.etcd) await runEtcdTrial(context);
     await new MemberHost(context.node, context.shell, context.situation).align();
   },
 });

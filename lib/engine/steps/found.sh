@@ -1,5 +1,6 @@
 #!/bin/bash
 begin_change
+source lib/engine/components/watch.sh
 pki=/etc/kubernetes/pki
 
 make_keys() {
@@ -26,6 +27,6 @@ JSON
 
 flags=(--skip-token-print "--skip-phases=addon,show-join-command")
 if $IS_RESTORE; then flags+=(--ignore-preflight-errors=DirAvailable--var-lib-etcd); else make_keys; fi
-kubeadm init --config "$CONFIG" "${flags[@]}"
+watched kubeadm init --config "$CONFIG" "${flags[@]}"
 record_control_plane
 write_file /etc/kubeup/membership.json <<<"$MEMBERSHIP"

@@ -1,6 +1,7 @@
 import { hasExternalEtcd } from "../../spec/outline";
 import { readAuthority } from "../certificates/authority";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
+import { prepareWatch } from "../components/check";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { membershipMark, type Situation } from "../situation";
 import { nodeStep } from "../step";
@@ -14,6 +15,7 @@ export async function initialise(
 ): Promise<void> {
   const authority = isRestore ? undefined : readAuthority(situation.spec);
   await shell.run("steps/found", {
+    ...(await prepareWatch(shell, situation.lead, situation)),
     CONFIG: KUBEADM_CONFIG,
     MEMBERSHIP: membershipMark(situation.lead, situation),
     IS_RESTORE: isRestore,

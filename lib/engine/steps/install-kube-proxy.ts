@@ -1,11 +1,13 @@
 import { OFF_VIRTUAL_NODES, VIRTUAL_NODE_LABELS } from "../../spec/virtual-nodes";
 import { sha256 } from "../../support/digest";
 import { writeRecord } from "../cluster/record";
+import { rollKubeProxy } from "../components/roll-kube-proxy";
 import { KUBEADM_CONFIG, kubeProxyConfiguration } from "../config/kubeadm";
 import type { Situation } from "../situation";
 import { clusterStep } from "../step";
 import { configure } from "./configure";
 import { found } from "./found";
+import { restartKubelets } from "./restart-kubelets";
 import { restoreControlPlane } from "./restore-control-plane";
 import { upgradeMinions } from "./upgrade-nodes";
 
@@ -20,7 +22,7 @@ function hasVirtualNodes({ spec, cluster }: Situation): boolean {
 export const installKubeProxy = clusterStep({
   name: "install-kube-proxy",
   title: "Install kube-proxy",
-  after: [configure, found, restoreControlPlane, upgradeMinions],
+  after: [configure, found, restoreControlPlane, restartKubelets, upgradeMinions],
   needsApi: true,
   plan(situation) {
     const { cluster, spec } = situation;
@@ -28,6 +30,7 @@ export const installKubeProxy = clusterStep({
       JSON.stringify([
         spec.kubernetesVersion,
         kubeProxyConfiguration(situation),
+        spec.components?.kubeProxy,
         ...(spec.virtualNodes ? [OFF_VIRTUAL_NODES] : []),
       ]),
     );
@@ -36,15 +39,19 @@ export const installKubeProxy = clusterStep({
     const restarts = exists ? ["kube-proxy"] : [];
     return { reason: exists ? "its version or settings changed" : "it is not there", restarts, exists, digest };
   },
-  async run({ exists, digest }, { shell, kubectl, situation }) {
-    await shell.run("steps/install-kube-proxy", {
-      CONFIG: KUBEADM_CONFIG,
-      EXISTS: exists,
-      PATCH: hasVirtualNodes(situation)
-        ? JSON.stringify({ spec: { template: { spec: { affinity: OFF_VIRTUAL_NODES } } } })
-        : "",
-      AWAIT: situation.absent.length === 0,
-    });
+  async run({ exists, digest }, context) {
+    const { shell, kubectl, situation } = context;
+    const settings = situation.spec.components?.kubeProxy;
+    const placement = hasVirtualNodes(situation) ? { affinity: OFF_VIRTUAL_NODES } : undefined;
+    if (settings) await rollKubeProxy(settings, context, placement);
+    else {
+      await shell.run("steps/install-kube-proxy", {
+        CONFIG: KUBEADM_CONFIG,
+        EXISTS: exists,
+        PATCH: placement ? JSON.stringify({ spec: { template: { spec: placement } } }) : "",
+        AWAIT: situation.absent.length === 0,
+      });
+    }
     await writeRecord(kubectl, "kube-proxy", digest);
   },
 });

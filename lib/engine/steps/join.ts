@@ -3,6 +3,7 @@ import { hasExternalEtcd } from "../../spec/outline";
 import { type EtcdMember, isMemberOn, removeMember } from "../cluster/etcd";
 import { sharePki } from "../cluster/share-pki";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
+import { prepareWatch } from "../components/check";
 import { DISCOVERY_FILE, joinConfiguration } from "../config/kubeadm";
 import { issueMasterCertificates } from "../etcd/certificates";
 import { MemberHost } from "../etcd/member";
@@ -35,6 +36,7 @@ function planJoin(node: PlannedNode, { spec, cluster, lead }: Situation): Join |
 }
 
 async function runJoin(work: Join, { node, shell, kubectl, tickets, situation }: TaskContext): Promise<void> {
+  const watch = await prepareWatch(shell, node, situation);
   // The member goes while it may still be running, since its vote can be needed for its own removal.
   for (const member of work.staleMembers) await removeMember(kubectl.shell, member);
   if (work.needsUndo) await undoKubeadm(shell);
@@ -44,7 +46,8 @@ async function runJoin(work: Join, { node, shell, kubectl, tickets, situation }:
   if (node.isMaster && hasExternalEtcd(situation.spec)) await issueMasterCertificates(shell);
   const { token, discovery } = await tickets.get();
   await shell.run("steps/join", {
-    CONFIGURATION: joinConfiguration(node, token),
+    ...watch,
+    CONFIGURATION: joinConfiguration(node, situation, token),
     DISCOVERY: discovery,
     DISCOVERY_FILE,
     IS_MASTER: node.isMaster,

@@ -1,4 +1,6 @@
-import { awaitHealthy, CONTROL_PLANE, rewriteManifest } from "../cluster/control-plane";
+import { awaitHealthy } from "../cluster/control-plane";
+import { staticPodsOn } from "../components/components";
+import { describeTrial, planTrial, runTrial } from "../components/trial";
 import { KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
 import { isInPlace } from "../config/managed-file";
 import { nodeStep } from "../step";
@@ -12,25 +14,34 @@ export const restoreControlPlane = nodeStep({
   // The API server that this waits for may need the other masters' services.
   after: [configure, upgradeControlPlane, renewCertificates],
   plan(node, situation) {
-    if (!node.isMaster || node.isNew) return undefined;
+    if (node.isNew || staticPodsOn(node).length === 0) return undefined;
     const isConfigured = kubeadmFiles(node, situation).every((file) => isInPlace(file, node.facts));
     const altered = [...new Set([...node.facts.alteredControlPlane, ...(isConfigured ? [] : [KUBEADM_CONFIG])])];
-    if (altered.length === 0) return undefined;
+    const trial = planTrial(node, situation);
+    if (altered.length === 0 && !trial) return undefined;
+    const { reason, restarts = [] } = trial ? describeTrial(trial) : {};
     // With the API down there is no quorum to protect, and the masters may need each other to regain it.
-    const inTurn = situation.state === "running";
-    const isAltered = (component: string): boolean => altered.some((path) => path.endsWith(`/${component}.yaml`));
-    const etcd = isAltered("etcd");
-    const restarts = [
-      ...(etcd ? ["etcd"] : []),
-      ...CONTROL_PLANE.filter((component) => altered.includes(KUBEADM_CONFIG) || isAltered(component)),
-    ];
-    return { reason: `changed: ${altered.join(", ")}`, inTurn, restarts, etcd };
+    const inTurn = situation.state === "running" && (!node.holdsEtcd || node.facts.isEtcdHealthy);
+    return {
+      reason: [altered.length > 0 && `changed: ${altered.join(", ")}`, reason].filter(Boolean).join("; "),
+      inTurn,
+      restarts,
+      trial,
+    };
   },
-  async run({ etcd }, { shell }) {
-    await shell.run("steps/restore-control-plane", { ACTION: "certificate", CONFIG: KUBEADM_CONFIG });
-    if (etcd) await rewriteManifest(shell, "etcd");
-    for (const component of CONTROL_PLANE) await rewriteManifest(shell, component);
+  async run({ trial, inTurn }, context) {
+    const { session, node, shell, situation } = context;
+    if (inTurn && trial?.components.includes("etcd")) {
+      // With another member down, this restart could cost the quorum.
+      const others = situation.etcdNodes.filter((other) => other !== node && !other.isNew);
+      await session.inParallel(others, (other) =>
+        awaitHealthy(session.shell(other, "restore-control-plane"), { isMaster: false, holdsEtcd: true }),
+      );
+    }
+    const values = { CONFIG: KUBEADM_CONFIG };
+    if (node.isMaster) await shell.run("steps/restore-control-plane", { ...values, ACTION: "certificate" });
+    if (trial) await runTrial(trial, context);
     await awaitHealthy(shell);
-    await shell.run("steps/restore-control-plane", { ACTION: "finish", CONFIG: KUBEADM_CONFIG });
+    if (node.isMaster) await shell.run("steps/restore-control-plane", { ...values, ACTION: "finish" });
   },
 });

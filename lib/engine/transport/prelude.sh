@@ -17,13 +17,19 @@ begin_change() {
   exec > >(tee -p /dev/null) 2> >(tee -p /dev/null >&2)
 }
 
-# Usage: write_file PATH [MODE] <content. Readers see the old content or the new, never a part.
+# Usage: write_file PATH [MODE [OWNER]] <content. Readers see the old content or the new, never a part.
 write_file() {
-  mkdir -p "$(dirname "$1")"
-  (umask 077 && cat >"$1.new")
-  chmod "${2:-644}" "$1.new"
-  sync --data "$1.new"
-  mv -f "$1.new" "$1"
+  # Hidden, from whatever reads the whole folder.
+  local draft=${1%/*}/.${1##*/}.kubeup
+  mkdir -p "${1%/*}/"
+  (umask 077 && cat >"$draft")
+  if [[ ${3:-} ]] && ! chown "$3" "$draft"; then
+    rm -f "$draft"
+    fail "$1 cannot belong to $3. Give a user and a group that this machine has, or their numbers."
+  fi
+  chmod "${2:-644}" "$draft"
+  sync --data "$draft"
+  mv -fT "$draft" "$1"
 }
 
 # Usage: wait_for SECONDS WHAT COMMAND...
@@ -60,6 +66,9 @@ stop_static_pod() {
   done
 }
 has_ended() { ! ctr -n k8s.io tasks list | grep "^$1 .*RUNNING"; }
+
+# Usage: is_closed ADDRESS PORT
+is_closed() { ! can_connect 1 "$1" "$2"; }
 
 # Usage: ask_etcd CERTIFICATE URL PATH JSON
 ask_etcd() {

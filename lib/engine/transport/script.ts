@@ -7,9 +7,17 @@ export type Values = Readonly<Record<string, string | number | boolean | readonl
 
 const texts = new Map<string, string>();
 
-/** @param name the path under `lib/engine`, without `.sh` */
+/**
+ * A node has none of these files, so one that a script sources is put in its place.
+ * @param name the path under `lib/engine`, without `.sh`
+ */
 export function scriptText(name: string): string {
-  const text = texts.get(name) ?? readFileSync(packagedFile("engine", `${name}.sh`), "utf8");
+  const text =
+    texts.get(name) ??
+    readFileSync(packagedFile("engine", `${name}.sh`), "utf8").replace(
+      /^source lib\/engine\/(.+)\.sh$/gm,
+      (_line, other: string) => scriptText(other),
+    );
   texts.set(name, text);
   return text;
 }

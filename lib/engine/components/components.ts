@@ -1,0 +1,46 @@
+import type { Node } from "../../spec/nodes";
+import type { FlagsSpec } from "../../spec/settings/components";
+
+/** A master's static pods, but for etcd. */
+export const CONTROL_PLANE = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const;
+
+export type StaticPod = "etcd" | (typeof CONTROL_PLANE)[number];
+export type Component = "kubelet" | StaticPod;
+
+/** As kubeadm's configuration has it. */
+export interface Flag {
+  readonly name: string;
+  readonly value: string;
+}
+
+export function staticPodsOn({ holdsEtcd, isMaster }: Node): StaticPod[] {
+  return [...(holdsEtcd ? (["etcd"] as const) : []), ...(isMaster ? CONTROL_PLANE : [])];
+}
+
+/** The files in it are that component's alone. */
+export function folderOf(pod: StaticPod): string {
+  return `/etc/kubeup/components/${pod}`;
+}
+
+export function flagList(flags: Readonly<Partial<FlagsSpec>> = {}): Flag[] {
+  return Object.entries(flags).flatMap(([name, given]) =>
+    [given ?? []].flat().map((value) => ({ name, value: String(value) })),
+  );
+}
+
+export function argumentsOf(flags: readonly Flag[]): string[] {
+  return flags.map(({ name, value }) => `--${name}=${value}`);
+}
+
+/** In a pod's command, `$(NAME)` would be replaced and `$$` halved. */
+export function forPod(flags: readonly Flag[]): Flag[] {
+  return flags.map(({ name, value }) => ({ name, value: value.replace(/\$/g, "$&$&") }));
+}
+
+/** The paths in values such as `a.crt,a.key:example.com` and `jwt,pub-key=/etc/a.pub`. */
+export function pathsIn(values: readonly unknown[]): string[] {
+  return values
+    .flatMap((value) => (typeof value === "string" ? value.split(/[,:=]/) : []))
+    .map((word) => word.replace(/\/$/, ""))
+    .filter((word) => /^\/[^/]/.test(word));
+}

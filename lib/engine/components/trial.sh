@@ -1,0 +1,60 @@
+#!/bin/bash
+# Changes the files that components read and restarts those components. If one does not start, all is put back.
+begin_change
+source lib/engine/files/change.sh
+source lib/engine/components/processes.sh
+
+# What last worked. An interrupted run leaves it, with the restarts that it owes, to the next.
+saved=/var/lib/kubeup/before-trial
+owed=/var/lib/kubeup/pending/trial.
+drafts=/run/kubeup/manifests
+
+roll_back() {
+  local record component
+  for record in "$saved"/files/*; do
+    record=${record##*/}
+    put_back "${record//%//}" $saved/files
+  done
+  if [[ -e $saved/kubelet ]]; then restart_kubelet; fi
+  for component in etcd kube-{apiserver,controller-manager,scheduler}; do
+    if [[ -e $saved/$component.yaml ]]; then restart_pod "$component" "$saved/$component.yaml"; fi
+  done
+  rm -rf $saved "$owed"*
+  echo "$NODE was rolled back to the settings that it had. Correct the setting or delete it, and deploy again." >&2
+}
+
+# Without its data, etcd would start as an empty cluster of its own.
+if $NEEDS_ETCD_DATA && [[ ! -d /var/lib/etcd/member ]]; then fail "etcd's data is gone from /var/lib/etcd. Replace this machine."; fi
+
+rm -rf $drafts
+mkdir -p $drafts "${owed%/*}"
+for component in "${PODS[@]}"; do
+  phase=(control-plane "${component#kube-}" --config "$CONFIG")
+  if [[ $component == etcd ]]; then phase=(etcd local --config "$ETCD_CONFIG"); fi
+  KUBEADM_INIT_DRYRUN_DIR=$drafts init_phase "${phase[@]}" --dry-run >/dev/null
+done
+
+(umask 077 && mkdir -p $saved)
+for path in "${PATHS[@]}" "${OBSOLETE[@]}"; do keep_copy "$path" $saved/files; done
+for component in "${COMPONENTS[@]}"; do touch "$owed$component"; done
+trap roll_back EXIT
+change_files
+for component in "${COMPONENTS[@]}"; do
+  manifest=$manifests/$component.yaml draft=$drafts/$component.yaml started=$SECONDS
+  if [[ $component == kubelet ]]; then
+    touch $saved/kubelet
+    restart_kubelet
+  elif [[ " ${FORCED[*]} " == *" $component "* || ! -e $manifest || $(<"$manifest") != "$(<"$draft")" ]]; then
+    if [[ -e $manifest && ! -e $saved/$component.yaml ]]; then write_file "$saved/$component.yaml" 600 <"$manifest"; fi
+    restart_pod "$component" "$draft"
+  else
+    continue
+  fi
+  echo "Restarted $component in $((SECONDS - started)) s."
+done
+trap - EXIT
+
+left=("$owed"*)
+if ((${#left[@]} == ${#COMPONENTS[@]})); then rm -rf $saved; fi
+forget_obsolete
+rm -f "${COMPONENTS[@]/#/$owed}"
