@@ -13,6 +13,12 @@ function packageProblems(node: ProbedNode, spec: Spec): string[] {
   return [`${node.name}: it lacks ${missing.join(", ")}. Install that, or set software.installPackages to true.`];
 }
 
+/** Synth says the same, unless `disconnected` was a token. */
+function sourceProblems(spec: Spec, bundle: BundleFolder | undefined): string[] {
+  if (bundle || spec.software?.mirror) return [];
+  return ["the cluster is disconnected, and has no source for its programs. Give software.bundle or software.mirror."];
+}
+
 function chartProblems(spec: Spec, bundle: BundleFolder | undefined): string[] {
   return Object.entries(spec.releases ?? {}).flatMap(([name, { chart }]) => {
     if (!chart || !("repository" in chart) || bundledChart(bundle, chart) || isOwnServer(chart.repository, spec))
@@ -31,6 +37,6 @@ export function softwareProblems(spec: Spec, nodes: readonly ProbedNode[], bundl
     ...(["amd64", "arm64"] as const)
       .filter((architecture) => nodes.some(({ facts }) => facts.architecture === architecture))
       .flatMap((architecture) => checksumProblems(downloaded, spec, architecture)),
-    ...(spec.software?.disconnected ? chartProblems(spec, bundle) : []),
+    ...(spec.software?.disconnected ? [...sourceProblems(spec, bundle), ...chartProblems(spec, bundle)] : []),
   ];
 }

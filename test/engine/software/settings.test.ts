@@ -189,6 +189,7 @@ setting bin_dir = \nsetting bin_dirs = [/opt/cni/bin]\nsetting conf_dir = /etc/c
 });
 
 describe("software", () => {
+  const inside = { disconnected: true, mirror: { url: "http://files" } };
   const problems = (changes) => softwareProblems(specWith(changes), blankSurvey(sampleSpec()).nodes.slice(0, 1));
 
   test("from a mirror must still have the pinned checksum", () => {
@@ -212,13 +213,19 @@ describe("software", () => {
   test("that the user manages is checked, as it is when the cluster is disconnected", () => {
     const lacking = [expect.stringMatching(/^prod-master-1: it lacks .*haproxy.*nftables/)];
     expect(problems({ software: { installPackages: false } })).toEqual(lacking);
-    expect(problems({ software: { disconnected: true } })).toEqual(lacking);
-    expect(problems({ software: { disconnected: true, installPackages: true } })).toEqual([]);
+    expect(problems({ software: inside })).toEqual(lacking);
+    expect(problems({ software: { ...inside, installPackages: true } })).toEqual([]);
+  });
+
+  test("of a disconnected cluster never comes from upstream", () => {
+    expect(problems({ software: { disconnected: true, installPackages: true } })).toEqual([
+      expect.stringContaining("has no source for its programs"),
+    ]);
   });
 
   test("of a disconnected cluster must include every chart", () => {
     const releases = { app: { chart: { repository: "https://charts.example", name: "app", version: "2.0.0" } } };
-    expect(problems({ releases, software: { disconnected: true, installPackages: true } })).toEqual([
+    expect(problems({ releases, software: { ...inside, installPackages: true } })).toEqual([
       expect.stringContaining("no bundle holds https://charts.example/app 2.0.0"),
     ]);
   });
