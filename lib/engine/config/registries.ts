@@ -26,9 +26,12 @@ function standIn(server: Server): [string, object] {
   ];
 }
 
-/** The registry's own server, which comes last. One that may only be pushed to is never asked for an image. */
+/** A server that may only be pushed to is never asked for an image. With no name, containerd would let it do all. */
+const NO_SERVER = { server: "https://disconnected.invalid", capabilities: ["push"] };
+
+/** The registry's own server, which comes last. */
 function lastResort(name: string, own: Server | undefined, isDisconnected: boolean): object {
-  if (!own) return isDisconnected ? { capabilities: ["push"] } : {};
+  if (!own) return isDisconnected ? NO_SERVER : {};
   return { ...(name !== DOCKER_HUB && { server: new URL(own.url).origin }), ...entrance(own) };
 }
 
