@@ -5,11 +5,13 @@ import { UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { proxySettings } from "../software/proxy";
 import { artifactOf } from "../software/source";
+import { scriptText } from "../transport/script";
 import { type ManagedFile, unitFile } from "./managed-file";
 import { HOSTS_DIRECTORY, registryFiles, tokenLogins } from "./registries";
 import { toml } from "./toml";
 
 const PROXY_FILE = "/etc/kubeup/proxy.env";
+const CGROUP_SCRIPT = "/usr/local/sbin/kubeup-device-cgroups";
 
 function configuration({ facts, isNew }: PlannedNode, { spec, bundle, access }: Situation): ManagedFile {
   // A member's configuration follows the programs that it has, which lag behind the spec during an upgrade.
@@ -50,7 +52,9 @@ export function containerdFiles(node: PlannedNode, situation: Situation): Manage
   const { managedByUser, dataDirectory } = runtimeLayout(situation.spec);
   if (managedByUser) return [];
   const proxy = proxySettings(situation).join("\n");
+  const { hasCgroupV2 } = node.facts;
   return [
+    ...(hasCgroupV2 ? [] : [{ path: CGROUP_SCRIPT, content: scriptText("config/device-cgroups"), mode: "755" }]),
     ...registryFiles(situation),
     // Anyone can ask systemd for a unit's own variables.
     ...(proxy ? [{ path: PROXY_FILE, content: `${proxy}\n`, mode: "600", reader: UNITS.containerd }] : []),
@@ -64,6 +68,7 @@ export function containerdFiles(node: PlannedNode, situation: Situation): Manage
       Service: {
         Type: "notify",
         ...(proxy && { EnvironmentFile: PROXY_FILE }),
+        ...(!hasCgroupV2 && { ExecStartPre: `-${CGROUP_SCRIPT}` }),
         ExecStart: "/usr/local/bin/containerd",
         Restart: "always",
         RestartSec: 2,
