@@ -26,7 +26,9 @@ export interface Access {
 function secretText(subject: string, secret: SecretSpec): string {
   try {
     // Editors and `echo` end a file with a line break that is no part of the secret.
-    return readSecret(secret).toString().replace(/\r?\n$/, "");
+    return readSecret(secret)
+      .toString()
+      .replace(/\r?\n$/, "");
   } catch (error) {
     throw error instanceof KubeupError ? new KubeupError(error.kind, `${subject}: ${error.message}`) : error;
   }

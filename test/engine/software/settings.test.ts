@@ -123,7 +123,8 @@ describe("registries", () => {
 
   test("are the only ones that a disconnected node asks", () => {
     const files = filesWith({ registries, software: { disconnected: true } });
-    for (const name of ["_default", "docker.io"]) expect(hostsOf(files, name)).toMatchObject({ server: "https://disconnected.invalid", capabilities: ["push"] });
+    for (const name of ["_default", "docker.io"])
+      expect(hostsOf(files, name)).toMatchObject({ server: "https://disconnected.invalid", capabilities: ["push"] });
     expect(hostsOf(files, "team.example")).toEqual({ server: "https://team.example", header, host: {} });
   });
 
