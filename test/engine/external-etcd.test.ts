@@ -1,3 +1,4 @@
+import { preparation, refounding } from "../../lib/engine/backup/restore";
 import { etcdConfiguration } from "../../lib/engine/config/etcd";
 import { clusterConfiguration } from "../../lib/engine/config/kubeadm";
 import { ETCD_CONFIG, SIGNS } from "../../lib/engine/layout";
@@ -80,6 +81,26 @@ test.each([
   ],
 ])("a deploy mends %s", (_case, survey, tasks) => {
   expect(etcdTasks(survey)).toEqual(tasks);
+});
+
+test("a deploy renews a member's certificate only once it is beyond the timers", () => {
+  const withLeft = (secondsLeft) =>
+    withFacts(converged, FIRST, { certificates: { etcd: { secondsLeft, fingerprint: "" } } });
+  expect([3600, -1].map((left) => etcdTasks(withLeft(left)))).toEqual([[], [`renew-etcd ${FIRST}: it has expired`]]);
+});
+
+test("a restore prepares every member beside the first master, and founds no empty etcd", () => {
+  const tasks = preparation(refounding(assess(spec, blankSurvey(spec))));
+  expect([...new Set(tasks.map(({ node }) => node))]).toEqual(["prod-master-1", FIRST, SECOND, "prod-etcd-3"]);
+  expect(tasks.filter(({ step }) => step.startsWith("found"))).toEqual([]);
+});
+
+test("preflight passes a learner that has data and never reached the only voter", () => {
+  const [voter, { ID, peerURLs }] = converged.cluster.etcdMembers;
+  const survey = withCluster(withMachineReplaced(converged, "prod-etcd-3"), {
+    etcdMembers: [voter, { ID, peerURLs, isLearner: true }],
+  });
+  expect(etcdProblems(survey)).toEqual([]);
 });
 
 describe("preflight refuses", () => {

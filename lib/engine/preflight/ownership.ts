@@ -2,6 +2,7 @@ import { changedSettings, etcdPlaceProblems, foundingSettings } from "../../spec
 import { holdsExternalEtcd } from "../../spec/nodes";
 import type { Spec } from "../../spec/schema";
 import { authorityProblems } from "../certificates/authority";
+import { isMemberOn } from "../cluster/etcd";
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
 import { SIGNS } from "../layout";
 import type { ProbedNode, Survey } from "../probe/survey";
@@ -48,7 +49,7 @@ function externalEtcdProblems({ nodes, cluster, failures }: Survey): string[] {
       ? ["no etcd member has the cluster's data. Bring one back, or run `kubeup restore <file>`."]
       : [];
   }
-  const unlisted = withData.filter(({ name }) => !cluster.etcdMembers.some((member) => member.name === name));
+  const unlisted = withData.filter((node) => !cluster.etcdMembers.some((member) => isMemberOn(node, member)));
   if (unlisted.length === 0 || unlisted.length * 2 < withData.length) return [];
   return [
     `etcd does not list ${unlisted.map(({ name }) => name).join(", ")}, which hold data. Find out which side holds the ` +
