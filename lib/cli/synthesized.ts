@@ -30,7 +30,7 @@ function pieces<Value>(byId: Readonly<Record<string, Value>> | undefined, piece:
 
 export function readStack(directory: string): Omit<SynthesizedStack, "name"> {
   const { locals, terraform, resource } = readStackDocument(directory) ?? {};
-  const data = resource?.terraform_data as Readonly<Record<string, { input?: PieceInput }>> | undefined;
+  const data: Readonly<Record<string, { input?: PieceInput }>> | undefined = resource?.terraform_data;
   return {
     directory,
     outlines: pieces(locals, "outline") as Outline[],

@@ -32,18 +32,20 @@ function secretAsText(secret: SecretSpec): string {
   return `<secret from ${origin}${secret.version ? `, version ${secret.version}` : ""}>`;
 }
 
-/** Each of the spec's ways to carry text, as that text. */
-function asText(value: unknown, key: string, directory: string): unknown {
+function withPlainText(value: unknown, key: string, directory: string): unknown {
   if (typeof value === "string") return plainText(value);
+  if (key !== "asset" || !isRecord(value) || Object.keys(value).join() !== "path,sha256") return value;
+  const { path } = value as AssetSpec;
+  const content = contentOf(join(directory, path));
+  return isRecord(content) ? content : { name: basename(path), content };
+}
+
+/** The spec's other ways to carry text, as that text. */
+function withTextJoined(value: unknown, key: string): unknown {
   if (!isRecord(value)) return value;
   const { secret, parts, base64 } = value;
   const keys = Object.keys(value).join();
-  if (key === "asset" && keys === "path,sha256") {
-    const { path } = value as AssetSpec;
-    const content = contentOf(join(directory, path));
-    return isRecord(content) ? content : { name: basename(path), content };
-  }
-  if (keys === "secret" && isRecord(secret) && "version" in secret) return secretAsText(secret as SecretSpec);
+  if (keys === "secret" && isRecord(secret)) return secretAsText(secret as SecretSpec);
   if (keys === "base64" && key === "parts") return bytesAsText(Buffer.from(String(base64), "base64"));
   return keys === "parts" && Array.isArray(parts) ? parts.join("") : value;
 }
@@ -68,7 +70,9 @@ export function readableSpec(cluster: DeclaredCluster): Members {
     machines: mapJson(spec.machines, known),
     pools: mapJson(spec.pools, withoutEmpty),
   };
-  return mapJson(shown, (value, key) => asText(value, key, directory)) as Members;
+  const { releases, ...rest } = mapJson(shown, (value, key) => withPlainText(value, key, directory)) as Members;
+  // A release holds the user's own objects, in which these keys mean something else.
+  return { ...(mapJson(rest, withTextJoined) as Members), releases };
 }
 
 function blocksByAddress(document: StackDocument): [string, unknown][] {
@@ -88,6 +92,7 @@ export function readableResources(document: StackDocument): Members {
   const locals = Object.entries(document.locals ?? {})
     .filter(([name]) => !DERIVED_LOCAL.test(name))
     .map(([name, value]) => [`local.${name}`, value]);
-  const all: unknown = Object.fromEntries([...blocksByAddress(document), ...locals]);
+  const modules = Object.entries(document.module ?? {}).map(([name, block]) => [`module.${name}`, block]);
+  const all: unknown = Object.fromEntries([...blocksByAddress(document), ...modules, ...locals]);
   return mapJson(all, (value) => (typeof value === "string" ? plainText(value) : value)) as Members;
 }

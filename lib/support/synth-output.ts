@@ -14,6 +14,7 @@ export interface StackDocument {
   readonly variable?: Readonly<Record<string, { readonly default?: unknown; readonly sensitive?: boolean }>>;
   readonly resource?: Blocks;
   readonly data?: Blocks;
+  readonly module?: Blocks[string];
 }
 
 interface Manifest {

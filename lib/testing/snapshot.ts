@@ -24,7 +24,7 @@ export interface SnapshotOptions {
 
 const OWN_OUTPUTS = ["api_endpoint", "kubeconfig", "nodes", "out_of_date"];
 
-/** Variables, outputs, modules, providers and the backend, without those that every cluster brings. */
+/** Variables, outputs, providers and the backend, without those that every cluster brings. */
 function otherBlocks(document: StackDocument, clusters: readonly string[]): object {
   const { output = {}, provider = {}, ...rest } = document as Record<string, Record<string, unknown> | undefined>;
   const own = clusters.flatMap((name) => OWN_OUTPUTS.map((piece) => `${name}_${piece}`));
@@ -33,6 +33,7 @@ function otherBlocks(document: StackDocument, clusters: readonly string[]): obje
     ...rest,
     resource: undefined,
     data: undefined,
+    module: undefined,
     locals: undefined,
     terraform: { ...document.terraform, required_providers: undefined },
     output: Object.fromEntries(Object.entries(output).filter(([name]) => !own.includes(name))),

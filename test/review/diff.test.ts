@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { App, TerraformLocal, TerraformResource, TerraformVariable } from "cdktf";
 import { CloudConfig, Etcd, HelmChart, SecretReference } from "cdktf-kubeup";
@@ -230,4 +230,11 @@ test("a folder that holds no output is refused", () => {
   expect(() => compareOutputs(folder, base)).toThrow("holds no synthesized stack");
   writeFileSync(join(folder, "manifest.json"), "{");
   expect(() => compareOutputs(base, folder)).toThrow("is not valid JSON");
+});
+
+test("two stacks' own folders are compared whatever their names, but not with a whole output", () => {
+  const copy = scratchFolder();
+  cpSync(join(base, "stacks", "stack"), copy, { recursive: true });
+  expect(effects(copy, join(base, "stacks", "stack"))).toEqual([]);
+  expect(() => compareOutputs(base, copy)).toThrow("Give two of a kind.");
 });

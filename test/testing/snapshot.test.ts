@@ -64,7 +64,8 @@ test("a local chart stands as its files", () => {
   writeFileSync(join(source, "Chart.yaml"), "name: shop\nversion: 1.0.0\n");
   writeFileSync(join(source, "templates", "logo.png"), Buffer.from([0xff, 0xfe]));
   const stack = newStack();
-  new HelmChart(stack, "shop", { cluster: addCluster(stack), source });
+  new HelmChart(stack, "shop", { cluster: addCluster(stack), source, values: { a: { secret: { name: "b" } } } });
+  expect(Snapshot.of(stack)).toContain("{a: {secret: {name: b}}}");
   expect(Snapshot.of(stack)).toMatch(/Chart\.yaml: \|\n +name: shop\n.*logo\.png: <2 bytes with SHA-256 b3d510ef/s);
 });
 

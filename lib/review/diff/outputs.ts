@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import { goneClusterProblem } from "../../spec/edits";
+import { KubeupError } from "../../support/errors";
 import { valueAt } from "../../support/json";
-import { readStackDocument, type StackDocument } from "../../support/synth-output";
+import { readStackDocument, stackDirectories, type StackDocument } from "../../support/synth-output";
 import { clustersIn, type DeclaredCluster } from "../declared";
 import { stacksIn } from "../output";
 import { readableResources, readableSpec } from "../readable";
@@ -114,11 +116,14 @@ function stackChanges(stack: string, before: Side, after: Side): Change[] {
 /** What deploying one synthesized output would do where the other is deployed. */
 export function compareOutputs(beforeOutput: string, afterOutput: string): Change[] {
   const [before, after] = [stacksIn(beforeOutput), stacksIn(afterOutput)];
+  const [wasOneStack, isOneStack] = [beforeOutput, afterOutput].map((folder) => !stackDirectories(folder));
+  if (wasOneStack !== isOneStack) {
+    throw new KubeupError("input", "One folder is a whole output and the other a single stack's. Give two of a kind.");
+  }
   // A stack's own folder may have been copied under any name.
-  const [only = ""] = after.keys();
-  if (readStackDocument(beforeOutput) && after.size === 1) {
+  if (isOneStack) {
     before.clear();
-    before.set(only, beforeOutput);
+    before.set(basename(afterOutput), beforeOutput);
   }
   return [...new Set([...before.keys(), ...after.keys()])]
     .flatMap((stack) => stackChanges(stack, readSide(before.get(stack)), readSide(after.get(stack))))
