@@ -10,6 +10,7 @@ import { addBundle } from "./verbs/bundle";
 import { addDiagnose } from "./verbs/diagnose";
 import { addDiff } from "./verbs/diff";
 import { addGraph } from "./verbs/graph";
+import { addImport } from "./verbs/import";
 import { addInit } from "./verbs/init";
 import { addBackup } from "./verbs/backup";
 import { addCerts } from "./verbs/certs";
@@ -30,6 +31,7 @@ const { version } = JSON.parse(readFileSync(packagedFile("..", "package.json"), 
 
 const VERBS = [
   addInit,
+  addImport,
   addDetect,
   addSetup,
   addBundle,

@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { loadInput } from "../../lib/readers/input";
 import { scratchFolder } from "../helpers/scratch";
 import { logged } from "./cli";
+import { planText } from "./kismatic/plans";
 
 const folder = scratchFolder();
 
@@ -70,6 +71,21 @@ describe("detect", () => {
       code: 3,
       stderr: expect.stringContaining("absent.yaml"),
     });
+  });
+});
+
+describe("import", () => {
+  const plan = file("plan.yaml", planText("old"));
+
+  it("prints the stack alone on standard output, for the version and pod network asked for", async () => {
+    const { stdout, stderr } = await logged("import", plan, "--kubernetes-version=v1.35.1", "--pod-network=flannel");
+    expect(stdout).toMatch(/^\/\/ Imported[^]*podNetwork: "flannel"[^]*kubernetesVersion: "1.35.1"[^]*\n}\n$/);
+    expect(stderr).toMatch(/new cluster. Read the \d+ notes/);
+  });
+
+  it("refuses a version that is not supported", async () => {
+    const refusal = { code: 3, stdout: "", stderr: expect.stringContaining("is not supported") };
+    expect(await logged("import", plan, "--kubernetes-version=1.10.5")).toEqual(refusal);
   });
 });
 
