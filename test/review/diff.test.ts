@@ -1,12 +1,9 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { App, TerraformLocal, TerraformResource, TerraformVariable } from "cdktf";
-import { CloudConfig, Etcd, HelmChart, SecretReference } from "cdktf-kubeup";
+import { CloudConfig, Etcd, HelmChart, MetricsServer, NodeFile, SecretReference, Volume } from "cdktf-kubeup";
 import { Construct } from "constructs";
-import { withStandInSecrets } from "../../lib/engine/files/secret";
-import { convergedSurvey } from "../../lib/engine/model/converged";
-import { planTasks } from "../../lib/engine/plan";
-import { assess } from "../../lib/engine/situation";
+import { unexplainedTasks } from "../../lib/engine/model/foresee";
 import { declaredClusters } from "../../lib/review/declared";
 import { changesAsMarkdown } from "../../lib/review/diff/markdown";
 import { compareOutputs } from "../../lib/review/diff/outputs";
@@ -62,6 +59,11 @@ test.each<[string, Edit, string[]]>([
     ["change: applies the new `cpus` only to machines made from now on"],
   ],
   [
+    "a flag",
+    { cluster: { components: { apiServer: { flags: { "event-ttl": "2h" } } } } },
+    ["disruptive: restarts the API server on 3 masters, one at a time"],
+  ],
+  [
     "an upgrade",
     { cluster: { kubernetesVersion: "1.35.0", upgrade: { maxParallel: 2 } } },
     [
@@ -94,6 +96,24 @@ const SETTINGS: [Parameters<typeof output>[0], RegExp][] = [
     (stack) => ({ cluster: { ssh: { authorizedKeys: [variable(stack, "key").stringValue] } } }),
     /Add SSH keys” on 3 masters and 2 minions/,
   ],
+  [
+    { cluster: { components: { etcd: { flags: { "snapshot-count": 5 } } } } },
+    /restarts etcd on 3 masters, one at a time/,
+  ],
+  [{ cluster: { components: { kubeProxy: { flags: { v: 4 } } } } }, /restarts kube-proxy/],
+  [
+    { cluster: { components: { apiServer: { serviceAccountIssuer: "https://id.example" } } } },
+    /restarts the API server on 3 masters, one at a time/,
+  ],
+  [
+    { minions: { web: { count: 2, kubelet: { config: { maxPods: 60 } } } } },
+    /restarts the kubelet on 2 minions, one at a time/,
+  ],
+  [
+    { also: (cluster) => new NodeFile(cluster, "f", { cluster, path: "/etc/motd", content: "hi", owner: "app:app" }) },
+    /on 3 masters and 2 minions: write \/etc\/motd/,
+  ],
+  [{ also: (cluster) => new MetricsServer(cluster, "metrics", { cluster }) }, /metrics.* \(new\)/],
   [{ cluster: { snapshots: {} } }, /on 3 masters: write .*snapshot/],
   [{ cluster: { upgrade: { maxParallel: 2 } } }, /no work on the machines is foreseen/],
 ];
@@ -104,7 +124,7 @@ test.each(SETTINGS)("a setting is foreseen, and so is taking it back: %#", (edit
   expect(effects(edited, base).join("\n")).toMatch(/^(?!.*cannot be foreseen)./s);
   // Work for an unchanged spec means that the model of a deployed cluster lacks what some step leaves behind.
   const spec = standInSpec(declaredClusters(join(edited, "stacks", "stack"))[0].spec);
-  expect(withStandInSecrets(() => planTasks(assess(spec, convergedSurvey(spec))))).toEqual([]);
+  expect(unexplainedTasks(spec)).toEqual([]);
 });
 
 test.each<[Edit, string]>([
@@ -149,6 +169,17 @@ test("a chart is named when it comes, and is destructive when it goes", () => {
   expect(effects(withChart, base)).toEqual(["destructive: removes `shop` from the cluster, with what it made there"]);
 });
 
+test("a volume that goes is destructive, and another layout is refused", () => {
+  const withVolume = (props?: object) =>
+    output({
+      minions: { web: { count: 3, storage: true } },
+      also: (cluster) => props && new Volume(cluster, "uploads", { cluster, sizeGiB: 5, ...props }),
+    });
+  const deployed = withVolume({ reclaimPolicy: "Delete" });
+  expect(summary(deployed, withVolume())).toEqual(["destructive: removes the volume uploads (its data is DELETED)"]);
+  expect(effects(deployed, withVolume({ replicaCount: 1 }))).toEqual([expect.stringMatching(/^refused: .*uploads/)]);
+});
+
 test("a secret's new version restarts its reader, and the secret is not read", () => {
   const withVersion = (version: string) => {
     const content = SecretReference.fromFile("absent", { version });
@@ -189,13 +220,14 @@ describe("tokens", () => {
 });
 
 test("on a cloud, a machine type waits for new machines and a firewall rule does not", () => {
-  const onAws = (machineType: string, admin: string) =>
+  const onAws = (machineType: string, admin: string, count = 1) =>
     output({
       provider: { name: "aws", aws: { region: "eu-west-1" } },
       network: { sshCidrs: [admin], apiCidrs: ["192.0.2.0/24"] },
-      minions: { web: { aws: { machineType } } },
+      minions: { web: { count, aws: { machineType } } },
     });
-  expect(effects(onAws("m6i.large", "192.0.2.0/24"), onAws("m6i.xlarge", "198.51.100.0/24"))).toEqual([
+  expect(effects(onAws("m6i.large", "192.0.2.0/24"), onAws("m6i.xlarge", "198.51.100.0/24", 2))).toEqual([
+    "change: adds 1 minion: `prod-web-2`",
     "change: changes `local.kubeup_prod_admin-ssh`",
     "change: applies the new `instance_type` only to machines made from now on",
   ]);

@@ -6,6 +6,7 @@ import { longestSeconds } from "../certificates/renew";
 import { withNodeSettings } from "../cluster/node-settings";
 import type { NodeObject } from "../cluster/objects";
 import { specDigest } from "../cluster/record";
+import { issuerFiles } from "../components/issuers";
 import { fingerprint } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
 import type { UserFile } from "../files/user-files";
@@ -53,6 +54,8 @@ function convergedFacts(node: PlannedNode, situation: Situation): NodeFacts {
     certificates: node.isMaster ? { leaf: { secondsLeft: longestSeconds(spec), fingerprint: "" } } : {},
     isEtcdHealthy: node.holdsEtcd,
     files: Object.fromEntries(files.map((file) => [file.path, fingerprint(file)])),
+    userFiles: files.flatMap(({ path, owner }) => (owner === undefined ? [] : [path])),
+    issuers: node.isMaster ? issuerFiles(situation).flatMap(({ content }) => String(content).trim().split("\n")) : [],
   };
 }
 

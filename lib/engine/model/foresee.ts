@@ -34,17 +34,24 @@ function withOnly(staying: ReadonlySet<string>, survey: Survey): Survey {
   };
 }
 
+function tasksBetween(before: Spec, after: Spec, staying: ReadonlySet<string>): Task[] {
+  return withStandInSecrets(() => {
+    const survey = surveyFor(after, withOnly(staying, convergedSurvey(before, standInFiles(before))));
+    return planTasks(assess(after, survey, undefined, standInFiles(after)));
+  });
+}
+
+/** Work for a spec that has not changed comes from a fact that the model lacks. */
+export function unexplainedTasks(spec: Spec): Task[] {
+  return tasksBetween(spec, spec, new Set(Object.keys(spec.machines)));
+}
+
 /**
- * What the engine would do to take a healthy cluster from one spec to another. Work that it plans for the first spec
- * too comes from a fact that the model lacks, and not from the change, so it is left out.
+ * What the engine would do to take a healthy cluster from one spec to another.
  * @param staying the machines that Terraform keeps
  */
 export function foreseeTasks(before: Spec, after: Spec, staying: ReadonlySet<string>): Task[] {
-  return withStandInSecrets(() => {
-    const deployed = convergedSurvey(before, standInFiles(before));
-    const plan = (spec: Spec, survey: Survey): Task[] => planTasks(assess(spec, survey, undefined, standInFiles(spec)));
-    const anyway = plan(before, deployed);
-    const tasks = plan(after, surveyFor(after, withOnly(staying, deployed)));
-    return tasks.filter((task) => !anyway.some((other) => isDeepStrictEqual(task, other)));
-  });
+  const anyway = unexplainedTasks(before);
+  const tasks = tasksBetween(before, after, staying);
+  return tasks.filter((task) => !anyway.some((other) => isDeepStrictEqual(task, other)));
 }

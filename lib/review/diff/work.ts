@@ -2,6 +2,7 @@
 import { STEPS } from "../../engine/plan";
 import type { Task } from "../../engine/step";
 import { removeReleases } from "../../engine/steps/remove-releases";
+import { withdrawVolumes } from "../../engine/steps/remove-volumes";
 import type { Effect } from "./effect";
 import { code, countedByRole, escaped, joined, type NamedMachine, someNames } from "./words";
 
@@ -57,6 +58,9 @@ function stepEffect(step: string, tasks: readonly Task[], machines: Machines): E
   const reasons = [...new Set(tasks.map(({ work }) => work.reason))];
   if (step === removeReleases.name) {
     return { severity: "destructive", text: `removes ${someNames(reasons)} from the cluster, with what it made there` };
+  }
+  if (step === withdrawVolumes.name) {
+    return { severity: "destructive", text: `removes the volume ${escaped(joined(reasons))}` };
   }
   const title = STEPS.find(({ name }) => name === step)?.title ?? step;
   const where = whose(tasks, machines);
