@@ -226,7 +226,7 @@ test("on a cloud, a machine type waits for new machines and a firewall rule does
       network: { sshCidrs: [admin], apiCidrs: ["192.0.2.0/24"] },
       minions: { web: { count, aws: { machineType } } },
     });
-  expect(effects(onAws("m6i.large", "192.0.2.0/24"), onAws("m6i.xlarge", "198.51.100.0/24", 2))).toEqual([
+  expect(summary(onAws("m6i.large", "192.0.2.0/24"), onAws("m6i.xlarge", "198.51.100.0/24", 2))).toEqual([
     "change: adds 1 minion: `prod-web-2`",
     "change: changes `local.kubeup_prod_admin-ssh`",
     "change: applies the new `instance_type` only to machines made from now on",
