@@ -38,12 +38,11 @@ begin_change
 if $is_due; then
   touch $unfinished
   kubeadm certs renew all --config "$CONFIG" | grep ' renewed$'
-  for component in kube-controller-manager:10257 kube-scheduler:10259; do
-    stop_static_pod "${component%:*}-$NODE_NAME" TERM
-    if is_ready "$ADDRESS:6443/readyz" 2>/dev/null && ! $has_lapsed; then
-      wait_for 120 "${component%:*}" is_ready "127.0.0.1:${component#*:}/healthz"
-    fi
-  done
+  for component in kube-controller-manager kube-scheduler; do stop_static_pod "$component-$NODE_NAME" TERM; done
+  if ! $has_lapsed && is_ready "$ADDRESS:6443/readyz" 2>/dev/null; then
+    wait_for 120 "the controller manager" is_ready 127.0.0.1:10257/healthz
+    wait_for 120 "the scheduler" is_ready 127.0.0.1:10259/healthz
+  fi
   rm $unfinished
 fi
 
