@@ -65,7 +65,12 @@ describe("a cluster with a team's CA", () => {
     expect(served.verify(new X509Certificate(ca.certificate).publicKey)).toBe(true);
     expect(served.checkHost("old.example.com")).toBeDefined();
     expect(await daysLeft()).toEqual([20]);
-    const everything = [text, project.stateText(), ...project.filesIn("cdktf.out"), ...project.filesIn(".kubeup/safe/runs")];
+    const everything = [
+      text,
+      project.stateText(),
+      ...project.filesIn("cdktf.out"),
+      ...project.filesIn(".kubeup/safe/runs"),
+    ];
     expect(everything.join()).not.toContain(ca.key.split("\n")[2]);
 
     await project.kubectl("create", "configmap", "kept", "--from-literal=word=first");
@@ -73,9 +78,18 @@ describe("a cluster with a team's CA", () => {
   });
 
   it("issues a user's kubeconfig with groups, for a day", async () => {
-    const path = succeeded(await project.kubeup("certs", "issue", "ada", "-g", "dev", "-g", "ops, night")).stdout.trim();
-    const { userInfo } = (await project.kubectl("auth", "whoami", `--kubeconfig=${path}`, "--output=json").then(JSON.parse)).status;
-    expect([userInfo.username, ...userInfo.groups.sort()]).toEqual(["ada", "dev", "ops, night", "system:authenticated"]);
+    const path = succeeded(
+      await project.kubeup("certs", "issue", "ada", "-g", "dev", "-g", "ops, night"),
+    ).stdout.trim();
+    const { userInfo } = (
+      await project.kubectl("auth", "whoami", `--kubeconfig=${path}`, "--output=json").then(JSON.parse)
+    ).status;
+    expect([userInfo.username, ...userInfo.groups.sort()]).toEqual([
+      "ada",
+      "dev",
+      "ops, night",
+      "system:authenticated",
+    ]);
     const [, data] = /client-certificate-data: (.*)/.exec(readFileSync(path, "utf8"))!;
     expect((Date.parse(new X509Certificate(atob(data!)).validTo) - Date.now()) / DAY).toBeCloseTo(1, 1);
     expect(statSync(path).mode & 0o777).toBe(0o600);
@@ -93,7 +107,10 @@ describe("a cluster with a team's CA", () => {
     expect(await daysLeft()).toEqual([20]);
     expect((Date.parse((await servedCertificate()).validTo) - Date.now()) / DAY).toBeCloseTo(20, 1);
     const after = await processes();
-    expect(Object.keys(after).filter((name) => after[name] !== before[name])).toEqual(["kube-controller", "kube-scheduler"]);
+    expect(Object.keys(after).filter((name) => after[name] !== before[name])).toEqual([
+      "kube-controller",
+      "kube-scheduler",
+    ]);
   });
 
   it("has a unit that takes snapshots, keeps the last two, and copies each away", async () => {
@@ -114,15 +131,18 @@ describe("a cluster with a team's CA", () => {
         -not_before 20200101000000Z -not_after 20210101000000Z >/var/lib/kubelet/pki/kubelet-client-current.pem
       systemctl restart kubelet`,
     );
-    expect(await project.kubeup("certs")).toMatchObject({ code: EXIT_CODES.failed, text: expect.stringContaining("EXPIRED") });
+    expect(await project.kubeup("certs")).toMatchObject({
+      code: EXIT_CODES.failed,
+      text: expect.stringContaining("EXPIRED"),
+    });
     define(SECOND);
     succeeded(await project.apply());
     const served = await servedCertificate();
-    expect([served.checkHost("old.example.com"), served.checkHost("api.example.com"), served.checkIP("192.0.2.7")]).toEqual([
-      undefined,
-      "api.example.com",
-      "192.0.2.7",
-    ]);
+    expect([
+      served.checkHost("old.example.com"),
+      served.checkHost("api.example.com"),
+      served.checkIP("192.0.2.7"),
+    ]).toEqual([undefined, "api.example.com", "192.0.2.7"]);
     expect(await daysLeft()).toEqual([10]);
     expect(await onMaster("systemctl list-units --all --plain --no-legend 'kubeup-snapshot*'")).toBe("");
     expect(await project.plannedSteps()).toEqual([]);

@@ -25,7 +25,7 @@ function draftFolder(file: string): string {
 /** It takes no lock and needs no API, so that it can save what is left of a cluster in trouble. */
 async function fill(session: Session, folder: string): Promise<Membership> {
   const vital = session.nodes.filter((node) => node.isMaster || node.holdsEtcd);
-  const { nodes, failures } = await survey(session, { nodes: vital });
+  const { nodes, failures } = await survey(session, { nodes: vital, machinesOnly: true });
   const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
   const holders = members.filter(({ holdsEtcd, facts }) => holdsEtcd && facts.paths.includes(SIGNS.etcdData));
   const healthy = holders.filter(({ facts }) => facts.isEtcdHealthy);

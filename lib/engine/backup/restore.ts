@@ -175,10 +175,10 @@ async function refound(
   signal: AbortSignal,
 ): Promise<void> {
   const files = readUserFiles(session);
-  const machines = await survey(session, { holdsLock: true });
+  const machines = await survey(session, { holdsLock: true, machinesOnly: true });
   const problems = restoreProblems(session, machines, bundle);
   if (problems.length > 0) throw new KubeupError("refused", bulleted("Cannot restore. Nothing was changed.", problems));
-  const situation = refounding(assess(session.spec, { ...machines, cluster: undefined }, bundle, files));
+  const situation = refounding(assess(session.spec, machines, bundle, files));
   const founder = session.shell(situation.lead, STEP);
   const keeper = session.shell(situation.etcdNodes[0] ?? situation.lead, STEP);
 

@@ -10,7 +10,7 @@ import { hasLapsedKubelet, readmitKubelet, renewMaster } from "./renew";
 /** Renews now, due or not, and returns on which nodes. It needs no API, since expiry takes that away. */
 export function renewAll(session: Session): Promise<string[]> {
   return withLock(session, async (signal) => {
-    const { nodes, failures } = await survey(session, { holdsLock: true });
+    const { nodes, failures } = await survey(session, { holdsLock: true, machinesOnly: true });
     const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
     const masters = members.filter((node) => node.isMaster);
     if (!masters[0]) throw new KubeupError("refused", "No master holds the cluster. Deploy it first.");

@@ -22,6 +22,8 @@ export interface Survey {
 export interface SurveyOptions {
   readonly nodes?: readonly Node[];
   readonly holdsLock?: boolean;
+  /** Does not ask for the cluster, which takes each master long to deny while etcd has no quorum. */
+  readonly machinesOnly?: boolean;
 }
 
 function expected(error: unknown): KubeupError {
@@ -42,7 +44,7 @@ export function survey(session: Session, options: SurveyOptions = {}): Promise<S
     });
     const nodes = probed.flat();
     const apiFailures: string[] = [];
-    for (const node of nodes) {
+    for (const node of options.machinesOnly ? [] : nodes) {
       if (!node.isMaster || !node.facts.membership || node.facts.claim?.uid !== session.spec.uid) continue;
       try {
         return { nodes, failures, apiFailures, cluster: await probeCluster(session.shell(node, "probe")) };
