@@ -1,7 +1,5 @@
-import { readdirSync } from "node:fs";
 import { once } from "node:events";
 import { join } from "node:path";
-import { SMOKE_IMAGE } from "../../lib/spec/bundle";
 import { outcomeOf, start } from "../../lib/support/process";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
 import { succeeded } from "../helpers/project";
@@ -9,11 +7,9 @@ import { succeeded } from "../helpers/project";
 // The tests share one cluster and run in order.
 const project = new LiveProject("one");
 
-let kubernetesVersion = "1.33.4";
-
 function define({ masters = 1, generations = {} } = {}, target = project) {
   return target.define(`
-    const cluster = new Cluster(stack, "one", { kubernetesVersion: "${kubernetesVersion}" });
+    const cluster = new Cluster(stack, "one", { kubernetesVersion: "${VERSION}" });
     new Master(stack, "master", { cluster, count: ${masters} });
     new Minions(stack, "web", { cluster, generations: ${JSON.stringify(generations)} });`);
 }
@@ -97,49 +93,6 @@ describe("before the cluster is founded", () => {
     await kill(await startUntil("[certs]", "apply", "--found", "--verbose"));
     expect(succeeded(await project.apply()).text).toContain("Smoke test passed");
     expect(await project.readyNodes()).toEqual(["one-master-1", "one-web-1"]);
-  });
-});
-
-describe("an upgrade from 1.33 to 1.34", () => {
-  it("is refused with nothing touched while a pod has no controller", async () => {
-    await project.kubectl("run", "bare", `--image=${SMOKE_IMAGE}`, "--", "/bin/busybox", "sleep", "600");
-    const before = await project.whatRuns(["master-1", "web-1"]);
-    kubernetesVersion = VERSION;
-    expect((await define().apply()).text).toContain("pod default/bare on one-web-1 has no controller");
-    expect(await project.whatRuns(["master-1", "web-1"])).toEqual(before);
-    await project.kubectl("delete", "pod", "bare", "--force");
-  });
-
-  it("is killed halfway, and the next deploy brings every component to the new version", async () => {
-    const killed = project.apply();
-    await eventually(600, async () => {
-      const run = readdirSync(project.path(".kubeup/one/runs")).sort().at(-1);
-      expect(project.read(`.kubeup/one/runs/${run}/run.log`)).toContain("[one-master-1] upgrade-control-plane");
-      process.kill(Number(run.split("-").at(-1)), "SIGKILL");
-    });
-    expect((await killed).code).toBe(1);
-    expect(succeeded(await project.apply()).text).toContain("Smoke test passed");
-
-    const { items } = await project.get("nodes");
-    expect(items.map(({ status, spec }) => [status.nodeInfo.kubeletVersion, spec.unschedulable])).toEqual(
-      Array(2).fill([`v${VERSION}`, undefined]),
-    );
-    const images = await project.kubectl(
-      "get",
-      "pods",
-      "--namespace=kube-system",
-      "--output=jsonpath={..containers[*].image}",
-    );
-    expect(images.match(/kube-[a-z-]+:\S+/g)).toEqual(Array(5).fill(expect.stringContaining(VERSION)));
-    expect(await project.plannedSteps()).toEqual([]);
-  });
-
-  it("leaves a snapshot of etcd's database", async () => {
-    const magic = await project.onNode(
-      "master-1",
-      `od -An -tx4 -j16 -N4 /var/backups/kubeup/etcd-before-${VERSION}.db`,
-    );
-    expect(magic).toBe("ed0cdaed");
   });
 });
 

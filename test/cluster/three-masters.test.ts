@@ -1,11 +1,12 @@
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { SMOKE_IMAGE } from "../../lib/spec/bundle";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
 import { succeeded } from "../helpers/project";
+import { watchApi, watchService } from "../helpers/watchers";
 
 // The tests share one cluster and run in order.
 const project = new LiveProject("ha");
-const NODES = ["master-1", "master-2", "master-3", "web-1", "web-2"];
+const NODES = ["batch-1", "master-1", "master-2", "master-3", "middle-1", "web-1"];
 const named = (nodes) => nodes.map((node) => `ha-${node}`);
 
 let engineBefore;
@@ -13,18 +14,22 @@ let printed = "";
 
 /** The code as it stands. Each test edits it. */
 const code = {
+  kubernetesVersion: "v1.33.4",
+  drainTimeoutSeconds: 300,
   master: { count: 3 },
-  web: { count: 2, labels: { tier: "web", "node-role.kubernetes.io/edge": "" } },
+  pools: ["batch", "middle", "web"],
+  web: { labels: { tier: "web", "node-role.kubernetes.io/edge": "" } },
 };
 
-function edit({ master = {}, web = {}, drainTimeoutSeconds = 300 } = {}) {
-  Object.assign(code, { master: { ...code.master, ...master }, web: { ...code.web, ...web } });
+function edit({ master = {}, web = {}, ...others } = {}) {
+  Object.assign(code, others, { master: { ...code.master, ...master }, web: { ...code.web, ...web } });
+  const pool = (name) => `new Minions(stack, "${name}", { cluster, ...${JSON.stringify(code[name])} });`;
   return project.define(`
     const network = new Network(stack, "network", { serviceCidr: "10.200.0.0/20" });
-    const upgrade = { drainTimeoutSeconds: ${drainTimeoutSeconds} };
-    const cluster = new Cluster(stack, "ha", { network, upgrade, kubernetesVersion: "v${VERSION}" });
+    const upgrade = { maxParallel: 2, drainTimeoutSeconds: ${code.drainTimeoutSeconds} };
+    const cluster = new Cluster(stack, "ha", { network, upgrade, kubernetesVersion: "${code.kubernetesVersion}" });
     new Master(stack, "master", { cluster, ...${JSON.stringify(code.master)} });
-    new Minions(stack, "web", { cluster, ...${JSON.stringify(code.web)} });`);
+    ${code.pools.map(pool).join("\n")}`);
 }
 
 async function deploy(changes = {}) {
@@ -51,7 +56,7 @@ async function runShop(spare) {
   };
   const template = {
     metadata: { labels },
-    spec: { containers: [container], terminationGracePeriodSeconds: 5, topologySpreadConstraints: [spread] },
+    spec: { containers: [container], terminationGracePeriodSeconds: 8, topologySpreadConstraints: [spread] },
   };
   const items = [
     {
@@ -86,18 +91,18 @@ beforeAll(async () => {
 
 afterAll(() => project.cleanUp());
 
-describe("cdktf deploy of 3 masters and 2 minions", () => {
+describe("cdktf deploy of 3 masters and 3 minions", () => {
   it("ends with every node Ready and the smoke test passed", async () => {
     expect(await project.readyNodes()).toEqual(named(NODES));
-    expect(printed).toContain("Smoke test passed: a pod reached a pod on 5 nodes");
+    expect(printed).toContain("Smoke test passed: a pod reached a pod on 6 nodes");
   });
 
   it("gives the endpoint, a private kubeconfig and the nodes' addresses as outputs", async () => {
     const outputs = project.outputs();
     expect(await project.kubectl("config", "view", "--output=jsonpath={..server}")).toBe(outputs.ha_api_endpoint);
     expect(statSync(project.path(outputs.ha_kubeconfig)).mode & 0o777).toBe(0o600);
-    const { status } = await project.get("node", "ha-web-2");
-    expect(status.addresses).toContainEqual({ type: "InternalIP", address: outputs.ha_nodes["ha-web-2"].address });
+    const { status } = await project.get("node", "ha-web-1");
+    expect(status.addresses).toContainEqual({ type: "InternalIP", address: outputs.ha_nodes["ha-web-1"].address });
   });
 
   it("sets labels, role labels included, and keeps ordinary pods off the masters", async () => {
@@ -125,7 +130,7 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
       `--filter=label=cdktf-kubeup.cluster=${project.uid}`,
       "--format={{.Ports}}",
     );
-    expect(ports.trim().split("\n")).toEqual(Array(6).fill(expect.stringMatching(/^127\.0\.0\.1:\d+->\d+\/tcp$/)));
+    expect(ports.trim().split("\n")).toEqual(Array(7).fill(expect.stringMatching(/^127\.0\.0\.1:\d+->\d+\/tcp$/)));
   });
 
   it("encrypts secrets in etcd", async () => {
@@ -140,17 +145,10 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
 
   it("changes nothing on a second deploy or a second kubeup apply", async () => {
     const before = await project.whatRuns(NODES);
-    expect(before[0]).toMatch(/InvocationID=\w+[^]*RUNNING/);
+    expect(before[1]).toMatch(/InvocationID=\w+[^]*RUNNING/);
     expect((await deploy()).text).toContain("No changes");
     expect(succeeded(await project.kubeup("apply")).stdout).toBe("Nothing to do.\n");
     expect((await project.kubeup("plan", "--detailed-exitcode")).code).toBe(0);
-    expect(await project.whatRuns(NODES)).toEqual(before);
-  });
-
-  it("joins one more minion, and no other node restarts anything", async () => {
-    const before = await project.whatRuns(NODES);
-    expect((await deploy({ web: { count: 3 } })).text).toContain("a pod reached a pod on 6 nodes");
-    expect(await project.readyNodes()).toEqual(named([...NODES, "web-3"]));
     expect(await project.whatRuns(NODES)).toEqual(before);
   });
 
@@ -180,12 +178,78 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
       expect(Date.parse(atob(data.expiration)) - Date.now()).toBeLessThan(20 * 60_000);
   });
 
+  it("refuses an upgrade that a disruption budget or a pod with no controller stands in the way of", async () => {
+    await project.kubectl("run", "bare", `--image=${SMOKE_IMAGE}`, "--", "/bin/busybox", "sleep", "600");
+    await runShop(0);
+    const before = await project.whatRuns(NODES);
+    const { code: exitCode, text } = await edit({ kubernetesVersion: VERSION }).apply();
+    expect(text).toMatch(/pod default\/shop-\S+ on ha-\S+ is under the disruption budget shop/);
+    expect(text).toMatch(/pod default\/bare on ha-\S+ has no controller/);
+    expect(exitCode).toBe(1);
+    expect(await project.whatRuns(NODES)).toEqual(before);
+    await project.kubectl("delete", "pod", "bare", "--force");
+  });
+
+  it("upgrades from 1.33 to 1.34, through a killed run, while a Service and the API keep answering", async () => {
+    await runShop(1);
+    const stopService = await watchService(project, "master-2", "http://10.200.0.80/");
+    const stopApi = watchApi(project);
+
+    const killed = edit().apply();
+    const latestRun = () => readdirSync(project.path(".kubeup/ha/runs")).sort().at(-1) ?? "";
+    await eventually(600, async () => {
+      expect(project.read(`.kubeup/ha/runs/${latestRun()}/run.log`)).toContain("[ha-master-2] upgrade-control-plane");
+    });
+    // A run's folder ends with the id of its process.
+    process.kill(Number(latestRun().split("-").at(-1)), "SIGKILL");
+    expect((await killed).code).toBe(1);
+    expect((await deploy()).text).toContain("Smoke test passed");
+
+    const [statuses, secondsAway] = await Promise.all([stopService(), stopApi()]);
+    console.log(`${statuses.length} requests to the Service; the API was away for at most ${secondsAway} s.`);
+    expect(new Set(statuses)).toEqual(new Set(["200"]));
+    expect(secondsAway).toBeLessThanOrEqual(5);
+  });
+
+  it("ends with every component on the new version, every node in service, and a snapshot of etcd", async () => {
+    const { items } = await project.get("nodes");
+    expect(items.map(({ status, spec }) => [status.nodeInfo.kubeletVersion, spec.unschedulable])).toEqual(
+      Array(6).fill([`v${VERSION}`, undefined]),
+    );
+    // A kubelet takes its time to report a static pod that has changed.
+    await eventually(90, async () => {
+      const pods = await project.get("pods", "--namespace=kube-system");
+      const images = pods.items.map(({ spec }) => spec.containers[0].image).filter((image) => /kube-/.test(image));
+      expect(images).toEqual(Array(15).fill(expect.stringContaining(VERSION)));
+    });
+    const snapshot = `/var/backups/kubeup/etcd-before-${VERSION}.db`;
+    expect(await project.onNode("master-1", `od -An -tx4 -j16 -N4 ${snapshot}`)).toBe("ed0cdaed");
+    expect(await project.plannedSteps()).toEqual([]);
+    await project.kubectl("delete", "deployment/shop", "--wait=false");
+  });
+
+  const stayers = NODES.filter((node) => node !== "middle-1");
+
+  it("removes the middle pool and joins one more minion, and no other node restarts anything", async () => {
+    const before = await project.whatRuns(stayers);
+    const { text } = await deploy({ pools: ["batch", "web"], web: { count: 2 } });
+    expect(text).toContain("Drain ha-middle-1: done");
+    expect(text).toContain("a pod reached a pod on 6 nodes");
+    expect(await project.readyNodes()).toEqual(named([...stayers, "web-2"]));
+    expect(await project.engine("ps", "--all")).not.toContain("ha-middle-1");
+    // A DNS pod may have moved in from the node that left.
+    expect((await project.whatRuns(stayers)).map((runs) => runs.split("\n"))).toEqual(
+      before.map((runs) => expect.arrayContaining(runs.split("\n"))),
+    );
+  });
+
   let leaver;
 
   it("keeps a machine whose drain a disruption budget blocks", async () => {
     await runShop(0);
-    leaver = (await project.get("pods", "--selector=app=shop")).items.map(({ spec }) => spec.nodeName).sort()[0];
-    const { text } = await edit({ web: { count: 2, without: [leaver] }, drainTimeoutSeconds: 1 }).apply();
+    const hosts = (await project.get("pods", "--selector=app=shop")).items.map(({ spec }) => spec.nodeName);
+    leaver = hosts.sort().find((name) => name.includes("web"));
+    const { text } = await edit({ web: { count: 1, without: [leaver] }, drainTimeoutSeconds: 1 }).apply();
     expect(text).toContain(`${leaver} could not be drained`);
     expect(await project.readyNodes()).toContain(leaver);
     expect((await project.get("node", leaver)).spec.unschedulable).toBeUndefined();
@@ -195,15 +259,16 @@ describe("cdktf deploy of 3 masters and 2 minions", () => {
     await runShop(1);
     await project.kubectl("label", "nodes", "--all", "owner=someone");
     const taint = { key: "busy", value: "yes", effect: "PreferNoSchedule" };
-    expect((await deploy({ web: { labels: { tier: "front" }, taints: [taint] } })).text).toContain(
+    const web = { labels: { tier: "front" }, taints: [taint] };
+    expect((await deploy({ web, drainTimeoutSeconds: 300 })).text).toContain(
       `Drain ${leaver}: done`,
     );
 
     const { items } = await project.get("nodes");
     expect(items.map(({ metadata }) => metadata.name)).toEqual(
-      named([...NODES, "web-3"]).filter((name) => name !== leaver),
+      named([...stayers, "web-2"]).filter((name) => name !== leaver),
     );
-    const { metadata, spec } = items[3];
+    const { metadata, spec } = items.at(-1);
     expect(metadata.labels).toMatchObject({ tier: "front", owner: "someone" });
     expect(Object.keys(metadata.labels)).not.toContain("node-role.kubernetes.io/edge");
     expect(spec.taints).toEqual([taint]);

@@ -1,0 +1,45 @@
+import { get } from "node:https";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parse } from "yaml";
+import type { LiveProject } from "./live-project";
+
+const MAX_MINUTES = 20;
+
+/** Reads an object through the cluster's endpoint until stopped, and then gives the longest time without an answer. */
+export function watchApi(project: LiveProject): () => Promise<number> {
+  const { clusters, users } = parse(project.read(`.kubeup/${project.cluster}/kubeconfig`));
+  const [{ cluster }, { user }] = [clusters[0], users[0]];
+  const options = {
+    ca: atob(cluster["certificate-authority-data"]),
+    cert: atob(user["client-certificate-data"]),
+    key: atob(user["client-key-data"]),
+    agent: false,
+  };
+  const answers = [Date.now()];
+  // Requests overlap, so that one which hangs does not count as the API's absence.
+  const timer = setInterval(() => {
+    if (Date.now() - answers[0] > MAX_MINUTES * 60_000) return clearInterval(timer);
+    get(
+      `${cluster.server}/api/v1/namespaces/default`,
+      { ...options, signal: AbortSignal.timeout(5000) },
+      (response) => {
+        if (response.resume().statusCode === 200) answers.push(Date.now());
+      },
+    ).on("error", () => undefined);
+  }, 500).unref();
+  return async () => {
+    await sleep(1000);
+    clearInterval(timer);
+    return Math.max(...[...answers.slice(1), Date.now()].map((time, index) => time - answers[index])) / 1000;
+  };
+}
+
+/** Calls a URL from a node until stopped, and then gives each call's HTTP status. */
+export async function watchService(project: LiveProject, node: string, url: string): Promise<() => Promise<string[]>> {
+  const loop = `while sleep 0.5; do curl -s -o /dev/null -m 10 -w '%{http_code}\\n' ${url} >>/run/statuses; done`;
+  await project.onNode(
+    node,
+    `cat >/run/watch <<'END'\n${loop}\nEND\nsystemd-run --unit=watch -p RuntimeMaxSec=${MAX_MINUTES}min bash /run/watch`,
+  );
+  return async () => (await project.onNode(node, "systemctl stop watch; cat /run/statuses")).split("\n");
+}
