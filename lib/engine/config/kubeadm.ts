@@ -17,6 +17,9 @@ export const DISCOVERY_FILE = "/run/kubeup/discovery.conf";
 
 const apiVersion = "kubeadm.k8s.io/v1beta4";
 
+/** For slow machines. The first is also how long the kubelet lets a component start before it kills it. */
+const timeouts = { controlPlaneComponentHealthCheck: "10m", kubernetesAPICall: "3m" };
+
 /** The names in the API servers' certificates, beyond those that kubeadm adds. */
 function apiNames({ spec }: Situation): string[] {
   const extra = spec.certificates?.apiNames ?? [];
@@ -56,6 +59,7 @@ export function initConfiguration(node: PlannedNode, { spec }: Situation): objec
     bootstrapTokens: [{ ttl: "1m" }],
     localAPIEndpoint: localAPIEndpoint(node),
     nodeRegistration: nodeRegistration(node),
+    timeouts,
     ...patchesSection(node, spec),
   };
 }
@@ -141,6 +145,7 @@ export function joinConfiguration(node: PlannedNode, { spec }: Situation, token:
     // Discovery by token would wait for the controller manager to sign it.
     discovery: { file: { kubeConfigPath: DISCOVERY_FILE }, tlsBootstrapToken: token },
     nodeRegistration: nodeRegistration(node),
+    timeouts,
     ...patchesSection(node, spec),
     ...(node.isMaster && { controlPlane: { localAPIEndpoint: localAPIEndpoint(node) } }),
   });
