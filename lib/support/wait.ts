@@ -5,10 +5,12 @@ import { KubeupError } from "./errors";
 export async function waitUntilSettled(seconds: number, pending: () => Promise<readonly string[]>): Promise<void> {
   const started = Date.now();
   for (;;) {
+    const asked = Date.now();
     const reasons = await pending();
     if (reasons.length === 0) return;
     const waited = Date.now() - started;
     if (waited > seconds * 1000) throw new KubeupError("failed", `after ${seconds} s: ${reasons.join("; ")}`);
-    await sleep(Math.min(250 + waited / 20, 3000));
+    // On a slow machine the asking is itself a load, so it gets at most half of the time.
+    await sleep(Math.min(Math.max(250 + waited / 20, Date.now() - asked), 3000));
   }
 }

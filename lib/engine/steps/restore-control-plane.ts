@@ -4,6 +4,7 @@ import { describeTrial, planTrial, runTrial } from "../components/trial";
 import { KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
 import { isInPlace } from "../config/managed-file";
 import { nodeStep } from "../step";
+import { hasOldControlPlane } from "../upgrade/progress";
 import { configure } from "./configure";
 import { renewCertificates } from "./renew-certificates";
 import { upgradeControlPlane } from "./upgrade-control-plane";
@@ -17,7 +18,8 @@ export const restoreControlPlane = nodeStep({
     if (node.isNew || staticPodsOn(node).length === 0) return undefined;
     const isConfigured = kubeadmFiles(node, situation).every((file) => isInPlace(file, node.facts));
     const altered = [...new Set([...node.facts.alteredControlPlane, ...(isConfigured ? [] : [KUBEADM_CONFIG])])];
-    const trial = planTrial(node, situation);
+    const isUpgraded = situation.state === "running" && hasOldControlPlane(node, situation.spec);
+    const trial = isUpgraded ? undefined : planTrial(node, situation);
     if (altered.length === 0 && !trial) return undefined;
     const { reason, restarts = [] } = trial ? describeTrial(trial) : {};
     // With the API down there is no quorum to protect, and the masters may need each other to regain it.

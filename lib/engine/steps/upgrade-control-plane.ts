@@ -1,5 +1,6 @@
 import { holdsExternalEtcd } from "../../spec/nodes";
-import { awaitHealthy, CONTROL_PLANE, rewriteManifest } from "../cluster/control-plane";
+import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { describeTrial, planTrial, runTrial } from "../components/trial";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { MemberHost } from "../etcd/member";
 import { ETCD_CONFIG } from "../layout";
@@ -64,22 +65,27 @@ export const upgradeControlPlane = nodeStep({
   plan(node, situation) {
     if (!isDue(node, situation)) return undefined;
     const versions = `${node.facts.membership?.kubernetesVersion} to ${situation.spec.kubernetesVersion}`;
+    // With any settings that changed beside the version, so that nothing restarts twice. A resumed run may have none.
+    const trial = planTrial(node, situation);
     return {
-      reason: `restart it, from ${versions}`,
+      reason: `${trial ? "restart" : "finish"} it, from ${versions}`,
       inTurn: true,
-      restarts: CONTROL_PLANE,
+      restarts: trial && describeTrial(trial).restarts,
+      trial,
       isFirst: isBeginning(situation) && node === situation.masters[0],
     };
   },
-  async run({ isFirst }, { node, shell, situation }) {
+  async run({ trial, isFirst }, context) {
+    const { node, shell, situation } = context;
     // A master that holds etcd has pulled them for that.
     if (!node.holdsEtcd && !imageBundle(situation)) await shell.run("upgrade/pull", { CONFIG: KUBEADM_CONFIG });
+    if (trial) await runTrial(trial, context);
+    await awaitHealthy(shell);
     const values = {
       IS_FIRST: isFirst,
       VERSION: situation.spec.kubernetesVersion,
       MEMBERSHIP: membershipMark(node, situation),
     };
     await shell.run("upgrade/control-plane", values);
-    await awaitHealthy(shell);
   },
 });

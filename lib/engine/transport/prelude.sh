@@ -34,10 +34,11 @@ write_file() {
 
 # Usage: wait_for SECONDS WHAT COMMAND...
 wait_for() {
-  local deadline=$((SECONDS + $1)) output
+  local started=$SECONDS output
   until output=$("${@:3}" 2>&1); do
-    ((SECONDS < deadline)) || fail "$output"$'\n'"Waited $1 s for $2."
-    sleep 0.2
+    ((SECONDS - started < $1)) || fail "$output"$'\n'"Waited $1 s for $2."
+    # On a slow machine, quick polling would starve what it waits for.
+    if ((SECONDS - started < 20)); then sleep 0.2; else sleep 2; fi
   done
 }
 

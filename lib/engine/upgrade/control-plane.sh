@@ -1,11 +1,11 @@
 #!/bin/bash
-# Upgrades this master's API server, controller manager and scheduler. kubeadm puts the old ones back if that fails.
+# Has kubeadm do its part of an upgrade, on a master whose control plane now runs the new release.
 begin_change
 
-# The engine has made kubeadm's checks, and upgrades etcd and the add-ons at their own times. The phase kubelet-config
-# must stay: it saves on the node what the others remove from the Node.
-flags=(--etcd-upgrade=false "--skip-phases=preflight,addon,post-upgrade")
-if $IS_FIRST; then kubeadm upgrade apply "v$VERSION" --yes "${flags[@]}"; else kubeadm upgrade node "${flags[@]}"; fi
+# The engine has made kubeadm's checks and restarted the static pods, and upgrades the add-ons later. The phase
+# kubelet-config must stay: it saves on the node what the others remove from the Node.
+skipped=--skip-phases=preflight,control-plane,addon,post-upgrade
+if $IS_FIRST; then kubeadm upgrade apply "v$VERSION" --yes $skipped; else kubeadm upgrade node $skipped; fi
 write_file /etc/kubeup/membership.json <<<"$MEMBERSHIP"
-# kubeadm keeps a copy of the manifests there at every upgrade.
+# kubeadm keeps a copy of the kubelet's settings there at every upgrade.
 rm -rf /etc/kubernetes/tmp
