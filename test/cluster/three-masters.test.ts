@@ -260,9 +260,7 @@ describe("cdktf deploy of 3 masters and 3 minions", () => {
     await project.kubectl("label", "nodes", "--all", "owner=someone");
     const taint = { key: "busy", value: "yes", effect: "PreferNoSchedule" };
     const web = { labels: { tier: "front" }, taints: [taint] };
-    expect((await deploy({ web, drainTimeoutSeconds: 300 })).text).toContain(
-      `Drain ${leaver}: done`,
-    );
+    expect((await deploy({ web, drainTimeoutSeconds: 300 })).text).toContain(`Drain ${leaver}: done`);
 
     const { items } = await project.get("nodes");
     expect(items.map(({ metadata }) => metadata.name)).toEqual(

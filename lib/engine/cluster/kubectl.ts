@@ -1,5 +1,12 @@
+import { messageOf } from "../../support/errors";
+import { waitUntilSettled } from "../../support/wait";
 import type { Shell } from "../transport/shell";
 import type { KubeObject, NodeObject } from "./objects";
+
+/** What an API server says while it starts, or while etcd elects a leader. The request has had no effect. */
+const PASSING =
+  /User "kubernetes-admin" cannot|etcdserver: (leader changed|no leader)|apiserver (not ready|is shutting down)/;
+const PASSING_SECONDS = 30;
 
 /** kubectl on a master, as the cluster's administrator. */
 export class Kubectl {
@@ -33,7 +40,17 @@ export class Kubectl {
     );
   }
 
-  private call(args: readonly string[], input?: string): Promise<string> {
-    return this.shell.run("cluster/kubectl", { ARGUMENTS: args }, { input, answers: true });
+  private async call(args: readonly string[], input?: string): Promise<string> {
+    let answer = "";
+    await waitUntilSettled(PASSING_SECONDS, async () => {
+      try {
+        answer = await this.shell.run("cluster/kubectl", { ARGUMENTS: args }, { input, answers: true });
+        return [];
+      } catch (error) {
+        if (!PASSING.test(messageOf(error))) throw error;
+        return [messageOf(error)];
+      }
+    });
+    return answer;
   }
 }

@@ -5,12 +5,16 @@ import { type ManagedFile, unitFile } from "./managed-file";
 
 const CONFIG = "/etc/haproxy/kubeup.cfg";
 const CHECK = "check check-ssl verify none inter 2s downinter 1s rise 1 fall 3";
+/**
+ * Only of help if there is another server to turn to. One refused connection takes a server out: it may be back before
+ * three checks have failed, and until it is ready it answers everyone with Forbidden.
+ */
+const FAIL_OVER = "observe layer4 error-limit 1 on-error mark-down on-marked-down shutdown-sessions";
 
 /** Each node's own way to the API servers. */
 export function balancerFiles(node: PlannedNode, { masters }: Situation): ManagedFile[] {
   const lastResort = node.isMaster ? node : masters[0];
-  // Cutting off the clients of a slow server helps only if there is another to turn to.
-  const check = masters.length > 1 ? `${CHECK} on-marked-down shutdown-sessions` : CHECK;
+  const check = masters.length > 1 ? `${CHECK} ${FAIL_OVER}` : CHECK;
   const lines = [
     "global",
     "  user haproxy",

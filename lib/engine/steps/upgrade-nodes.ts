@@ -1,6 +1,5 @@
 import type { ProgramName } from "../../spec/bundle";
 import { isVital } from "../../spec/nodes";
-import { waitUntilSettled } from "../../support/wait";
 import { awaitHealthy } from "../cluster/control-plane";
 import { drain } from "../cluster/drain";
 import { isReady } from "../cluster/objects";
@@ -12,11 +11,10 @@ import { install, type Program, programFor } from "../software/install";
 import { isOwnProgram } from "../software/source";
 import { nodeStep, type TaskContext, type Work } from "../step";
 import { isStorageNode } from "../storage/pool";
+import { awaitUpgradedKubelet } from "../upgrade/await-kubelet";
 import { hasOldKubelet, needsNodeUpgrade, UPGRADING } from "../upgrade/progress";
 import { type Configuration, planConfiguration, writeConfiguration } from "./configure";
 import { restoreControlPlane } from "./restore-control-plane";
-
-const READY_SECONDS = 300;
 
 /** The kubelet comes last, since its version says that the others are in place. */
 const NODE_PROGRAMS: readonly ProgramName[] = ["runc", "cni-plugins", "containerd", "kubelet"];
@@ -68,13 +66,8 @@ async function runUpgrade(
   for (const program of work.programs) await install(shell, program);
   if (work.configuration) await writeConfiguration(shell, work.configuration);
 
-  await waitUntilSettled(READY_SECONDS, async () => {
-    const object = await kubectl.node(name);
-    const isBack =
-      object?.status.nodeInfo?.kubeletVersion.startsWith(`v${spec.kubernetesVersion}`) &&
-      (isReady(object) || !before || !isReady(before));
-    return isBack ? [] : [`${name} is not Ready on ${spec.kubernetesVersion}`];
-  });
+  const wasReady = before !== undefined && isReady(before);
+  await awaitUpgradedKubelet(kubectl, shell.node, spec.kubernetesVersion, wasReady);
   if (isVital(shell.node)) await awaitHealthy(shell);
   const patch = { metadata: { annotations: { [UPGRADING]: null } }, spec: { unschedulable: mark === "cordoned" } };
   await kubectl.run(["patch", "node", name, "--type=merge", `--patch=${JSON.stringify(patch)}`]);
