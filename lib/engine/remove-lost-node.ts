@@ -1,4 +1,5 @@
 import { KubeupError } from "../support/errors";
+import { isMemberOn } from "./cluster/etcd";
 import { survey } from "./probe/survey";
 import { removeNode } from "./remove-node";
 import type { Session } from "./session";
@@ -14,7 +15,12 @@ export async function removeLostNode(session: Session, name: string): Promise<vo
         "its generation back. If only its data is damaged, `kubeup restore` needs no new machine.",
     );
   }
-  if (cluster) return removeNode(session, name);
+  if (cluster) {
+    const node = session.node(name);
+    const hasJoined = cluster.nodes.has(name) || cluster.etcdMembers.some((member) => isMemberOn(node, member));
+    // Masters that never came up would otherwise count against the majority that their own removal needs.
+    return hasJoined ? removeNode(session, name) : session.notice(`${name} never joined, so it has nothing to leave.`);
+  }
   session.notice(
     `${name} is given up as lost. No master answers for the cluster, so there is nothing to take it out of.`,
   );

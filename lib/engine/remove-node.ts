@@ -25,9 +25,11 @@ export function leavingProblem(spec: Spec, node: Node, found: Survey): string | 
   const { name } = node;
   const { master, cluster } = leadOf(found);
   const isMember = cluster.etcdMembers.some((member) => isMemberOn(node, member));
-  if (!hasExternalEtcd(spec)) return isMember ? removalProblem(name, cluster.etcdMembers, found.nodes) : undefined;
-  if (master.name === name)
-    return `${name} is the last master that works, and the cluster's keys would go with it. Add a master, or bring one back, first.`;
+  const asLastMaster =
+    master.name === name ? `${name} is the last master that works. Add a master, or bring one back, first.` : undefined;
+  if (!hasExternalEtcd(spec))
+    return (isMember ? removalProblem(name, cluster.etcdMembers, found.nodes) : undefined) ?? asLastMaster;
+  if (asLastMaster) return asLastMaster;
   if (!isMember) return undefined;
   return (
     removalProblem(name, cluster.etcdMembers, found.nodes, "etcd member") ??

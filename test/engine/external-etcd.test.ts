@@ -4,7 +4,7 @@ import { clusterConfiguration } from "../../lib/engine/config/kubeadm";
 import { ETCD_CONFIG, SIGNS } from "../../lib/engine/layout";
 import { planTasks } from "../../lib/engine/plan";
 import { etcdProblems, foundingProblems } from "../../lib/engine/preflight/ownership";
-import { versionProblems } from "../../lib/engine/preflight/upgrade";
+import { versionChangeProblems } from "../../lib/engine/preflight/upgrade";
 import { absentMinions } from "../../lib/engine/probe/absent";
 import { leavingProblem } from "../../lib/engine/remove-node";
 import { assess } from "../../lib/engine/situation";
@@ -128,7 +128,7 @@ describe("preflight refuses", () => {
     const survey = withFacts(converged, FIRST, ({ facts }) => ({
       membership: { ...facts.membership, kubernetesVersion: "1.35.1" },
     }));
-    expect(versionProblems(spec, survey)).toEqual([expect.stringContaining("cannot go back")]);
+    expect(versionChangeProblems(spec, survey)).toEqual([expect.stringContaining("cannot go back")]);
   });
 
   test("to leave out a member as it would a dead minion", () => {
@@ -141,7 +141,7 @@ test.each([
   ["a member of three", FIRST, converged, undefined],
   ["a member while another is down", FIRST, withFacts(converged, SECOND, { isEtcdHealthy: false }), "etcd is down on"],
   ["the only member", FIRST, convergedSurvey(specOf(1, 0, 1)), "the last etcd member"],
-  ["the only master", "prod-master-1", converged, "the cluster's keys would go with it"],
+  ["the only master", "prod-master-1", converged, "the last master that works"],
   [
     "the only member that an API server knows",
     FIRST,

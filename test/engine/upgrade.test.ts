@@ -1,6 +1,7 @@
 import { removalProblem } from "../../lib/engine/cluster/quorum";
 import { planTasks } from "../../lib/engine/plan";
-import { blocks, clusterRisks, versionProblems } from "../../lib/engine/preflight/upgrade";
+import { blocks, clusterRisks, versionChangeProblems } from "../../lib/engine/preflight/upgrade";
+import { leavingProblem } from "../../lib/engine/remove-node";
 import { assess } from "../../lib/engine/situation";
 import { UPGRADING } from "../../lib/engine/upgrade/progress";
 import { workloadRisks } from "../../lib/engine/upgrade/workloads";
@@ -12,6 +13,13 @@ const NEXT = "1.35.1";
 describe("the plan", () => {
   const deployed = specOf(3, 1);
   const converged = convergedSurvey(deployed);
+  const upgraded = { ...deployed, kubernetesVersion: NEXT };
+  const withNewTools = withFacts(converged, "prod-master-1", {
+    programs: { ...converged.nodes[0].facts.programs, kubeadm: NEXT },
+  });
+  const begun = withFacts(withNewTools, "prod-master-1", {
+    alteredControlPlane: ["/etc/kubernetes/manifests/etcd.yaml"],
+  });
   const reasons = (spec, survey, step) =>
     planTasks(assess(spec, survey))
       .filter((task) => task.step === step)
@@ -30,6 +38,23 @@ describe("the plan", () => {
     const nodes = structuredClone(converged.cluster.nodes);
     nodes.get("prod-web-1").metadata.annotations[UPGRADING] = "schedulable";
     expect(reasons(deployed, withCluster(converged, { nodes }), "upgrade-minions")).toEqual(["put it back in service"]);
+  });
+
+  test("puts kubeadm back when an upgrade is called off before it has restarted anything", () => {
+    expect(versionChangeProblems(deployed, withNewTools)).toEqual([]);
+    expect(reasons(deployed, withNewTools, "install-programs")).toEqual([`kubeadm ${deployed.kubernetesVersion}`]);
+  });
+
+  test("keeps the snapshot of a run that has got further", () => {
+    const snapshotOf = (survey) => planTasks(assess(upgraded, survey)).find(({ step }) => step === "snapshot-etcd");
+    expect([withNewTools, begun].map((survey) => snapshotOf(survey).work.isResumed)).toEqual([false, true]);
+  });
+
+  test("replaces a master that was lost halfway through an upgrade", () => {
+    const survey = withMachineReplaced(begun, "prod-master-2");
+    expect(versionChangeProblems(upgraded, survey)).toEqual([]);
+    expect(reasons(upgraded, survey, "join-masters")).toHaveLength(1);
+    expect(reasons(upgraded, survey, "upgrade-control-plane")).toHaveLength(2);
   });
 
   test("keeps the routes to a minion that cannot be reached, and gives it no work", () => {
@@ -54,8 +79,12 @@ describe("the plan", () => {
       { ...converged, failures: new Map([["prod-web-1", undefined]]) },
       "left on the old version",
     ],
+    ["an API that is down", NEXT, { ...converged, cluster: undefined }, "no upgrade begins"],
+    ["a return to the old version once etcd has left it", deployed.kubernetesVersion, begun, "cannot go back"],
   ])("is not made for %s", (_case, kubernetesVersion, survey, message) => {
-    expect(versionProblems({ ...deployed, kubernetesVersion }, survey)).toEqual([expect.stringContaining(message)]);
+    expect(versionChangeProblems({ ...deployed, kubernetesVersion }, survey)).toEqual([
+      expect.stringContaining(message),
+    ]);
   });
 });
 
@@ -126,6 +155,13 @@ describe("the safety check", () => {
     ];
     expect(all.map((risk) => blocks(risk, safety))).toEqual(expected);
   });
+});
+
+test("the only master whose API answers cannot leave, though etcd could spare it", () => {
+  const spec = specOf(3, 0);
+  const survey = convergedSurvey(spec);
+  expect(leavingProblem(spec, survey.nodes[0], survey)).toContain("the last master that works");
+  expect(leavingProblem(spec, survey.nodes[1], survey)).toBeUndefined();
 });
 
 test.each([

@@ -59,6 +59,7 @@ export async function withLock<T>(session: Session, work: (signal: AbortSignal) 
   const majority = Math.floor(shells.length / 2) + 1;
   const self = describeSelf(session);
   const shares = new Set<Held>();
+  const timerShares: Held[] = [];
   const failures: unknown[] = [];
   const lost = new AbortController();
   try {
@@ -83,10 +84,20 @@ export async function withLock<T>(session: Session, work: (signal: AbortSignal) 
           lost.abort(new KubeupError("unreachable", "Lost the connection that held the cluster's lock."));
       });
     }
+    // These count for no majority. They hold off the renewal timers of masters whose etcd is elsewhere.
+    const others = session.masters.filter((master) => !master.holdsEtcd);
+    await session.connect(others);
+    for (const master of others) {
+      try {
+        timerShares.push(await acquire(session.shell(master, "lock"), self));
+      } catch (error) {
+        if (!(error instanceof KubeupError) || error.kind === "locked") throw error;
+      }
+    }
     heldBy.set(session, lost.signal);
     return await work(lost.signal);
   } finally {
     heldBy.delete(session);
-    await Promise.all([...shares].map((share) => share.release()));
+    await Promise.all([...shares, ...timerShares].map((share) => share.release()));
   }
 }

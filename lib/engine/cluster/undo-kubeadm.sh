@@ -7,7 +7,7 @@ rm -rf /var/lib/kubeup/{before-trial,pending/trial.*}
 systemctl stop kubelet.service 'kubeup-lone-kubelet*' || true
 if type -P kubeadm >/dev/null; then
   # Without credentials kubeadm asks no API server, which may be gone, for the cluster's settings.
-  rm -f /etc/kubernetes/*.conf
+  remove_kubeconfigs
   kubeadm reset --force --skip-phases=remove-etcd-member --cri-socket="$CRI_SOCKET"
 fi
 rm -rf /var/lib/etcd/member

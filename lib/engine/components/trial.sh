@@ -33,6 +33,10 @@ for component in "${PODS[@]}"; do
   if [[ $component == etcd ]]; then phase=(etcd local --config "$ETCD_CONFIG"); fi
   KUBEADM_INIT_DRYRUN_DIR=$drafts init_phase "${phase[@]}" --dry-run >/dev/null
 done
+# kubeadm writes it as for a first member, which would start an empty cluster of its own if it ever lost its data.
+if [[ -e $drafts/etcd.yaml ]] && ! grep --quiet -e --initial-cluster-state= $drafts/etcd.yaml; then
+  sed --in-place '/- --initial-cluster=/a\    - --initial-cluster-state=existing' $drafts/etcd.yaml
+fi
 
 (umask 077 && mkdir -p $saved)
 for path in "${PATHS[@]}" "${OBSOLETE[@]}"; do keep_copy "$path" $saved/files; done

@@ -34,7 +34,7 @@ node() {
     done
   done
   if [[ -d /var/lib/etcd/member ]]; then
-    export -f call_etcd
+    export -f call_etcd ask_etcd
     section etcd/health.json curl --silent --show-error --noproxy '*' --max-time 5 http://127.0.0.1:2381/health
     section etcd/members.json bash -c 'call_etcd cluster/member/list {}'
     section etcd/status.json bash -c 'call_etcd maintenance/status {}'

@@ -22,7 +22,8 @@ record)
   ;;
 clear-join)
   # What `kubeadm reset` would do, but for etcd.
-  rm -f $manifests/kube-*.yaml /etc/kubernetes/*.conf /var/lib/kubelet/pki/kubelet-client-*
+  remove_kubeconfigs
+  rm -f $manifests/kube-*.yaml /var/lib/kubelet/pki/kubelet-client-*
   find /etc/kubernetes/pki -maxdepth 1 -type f -delete
   if $IS_MASTER; then wait_for 120 "the API server to stop" is_closed "$ADDRESS" 6443; fi
   ;;

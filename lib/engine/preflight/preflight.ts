@@ -13,7 +13,7 @@ import { runtimeProblems } from "./runtime";
 import { softwareProblems } from "./software";
 import { storageProblems, storageWarnings } from "./storage";
 import { tokenSourceProblems } from "./token-url";
-import { upgradeSafetyProblems, versionProblems } from "./upgrade";
+import { upgradeSafetyProblems, versionChangeProblems } from "./upgrade";
 
 export interface PreflightOptions {
   readonly bundle?: BundleFolder;
@@ -45,7 +45,7 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
       ...etcdProblems(survey),
       ...storageProblems(spec, survey),
       ...releaseSecretProblems(spec),
-      ...versionProblems(spec, survey),
+      ...versionChangeProblems(spec, survey),
       ...(await upgradeSafetyProblems(session, survey)),
       ...(options.triesPorts ? await reachabilityProblems(session, addressable) : []),
       ...(options.triesPorts ? await tokenSourceProblems(session, ours, options.files ?? []) : []),

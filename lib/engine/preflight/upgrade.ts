@@ -6,7 +6,7 @@ import type { PodObject } from "../cluster/objects";
 import { leadOf } from "../lead";
 import type { Survey } from "../probe/survey";
 import type { Session } from "../session";
-import { hasOldControlPlane, hasOldKubelet } from "../upgrade/progress";
+import { begunVersion, hasOldControlPlane, hasOldKubelet, UPGRADING } from "../upgrade/progress";
 import { type BudgetObject, type Risk, workloadRisks } from "../upgrade/workloads";
 
 /** Where the add-ons run. A strict upgrade does not hold their pods against the user. */
@@ -18,14 +18,21 @@ const DUTIES = {
 };
 
 /** What no safety setting allows. */
-export function versionProblems(spec: Spec, { nodes, failures }: Survey): string[] {
+export function versionChangeProblems(spec: Spec, { nodes, failures, cluster }: Survey): string[] {
   const members = nodes.filter(({ facts }) => facts.membership);
-  const running = members.filter(isVital).flatMap(({ facts }) => facts.membership?.kubernetesVersion ?? []);
-  const steps = [...new Set(running)].flatMap((version) => versionStepProblems(version, spec.kubernetesVersion));
+  const vital = members.filter(isVital);
+  const running = vital.flatMap(({ facts }) => facts.membership?.kubernetesVersion ?? []);
+  const versions = new Set([...running, ...vital.flatMap((node) => begunVersion(node) ?? [])]);
+  const steps = [...versions].flatMap((version) => versionStepProblems(version, spec.kubernetesVersion));
   if (steps.length > 0 || !members.some((node) => hasOldControlPlane(node, spec))) return steps;
+  // Once an upgrade has begun there is no way back, so what would have stopped it has to be mended within it.
+  const hasBegun = versions.has(spec.kubernetesVersion);
   return [
+    ...(cluster || hasBegun
+      ? []
+      : ["the API is down, so no upgrade begins. Put kubernetesVersion back, deploy to repair it, and upgrade then."]),
     ...nodes
-      .filter((node) => isVital(node) && !node.facts.membership)
+      .filter((node) => !hasBegun && isVital(node) && !node.facts.membership)
       .map(
         ({ name }) => `${name}: it has yet to join. Deploy the version that the cluster runs first, and upgrade then.`,
       ),
@@ -79,7 +86,12 @@ export async function upgradeSafetyProblems(session: Session, survey: Survey): P
     kubectl.list<BudgetObject>("poddisruptionbudgets", "--all-namespaces"),
   ]);
   const risks = [...clusterRisks(survey), ...workloadRisks(due, pods, budgets)];
-  const isBlocking = (risk: Risk): boolean => blocks(risk, spec.upgrade?.safety);
+  // A node that an interrupted run has drained may itself exhaust a budget. The drains still honour it.
+  const isResumed = [...survey.cluster.nodes.values()].some(
+    (node) => node.spec.unschedulable && node.metadata.annotations?.[UPGRADING] !== undefined,
+  );
+  const isBlocking = (risk: Risk): boolean =>
+    !(isResumed && risk.namespace !== undefined) && blocks(risk, spec.upgrade?.safety);
   for (const { text } of risks.filter((risk) => !isBlocking(risk))) session.notice(`Warning: ${text}`);
   return risks.filter(isBlocking).map(({ text }) => `upgrade: ${text} Mend that, or lower upgrade.safety.`);
 }

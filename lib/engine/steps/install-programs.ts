@@ -6,8 +6,8 @@ import { isOwnProgram } from "../software/source";
 import { hasOldKubelet } from "../upgrade/progress";
 import { loadImages } from "./load-images";
 
-/** Nothing runs them for long, so an upgrade replaces them ahead of all else. */
-const TOOLS: readonly ProgramName[] = ["kubeadm", "kubectl", "helm"];
+/** Nothing runs them for long, so they follow the spec ahead of all else, and back if an upgrade is called off. */
+const TOOLS: readonly ProgramName[] = ["kubeadm", "kubectl"];
 
 function neededPrograms({ isMaster }: PlannedNode, { spec, cluster }: Situation): ProgramName[] {
   const hasCharts =
@@ -20,7 +20,7 @@ function neededPrograms({ isMaster }: PlannedNode, { spec, cluster }: Situation)
 /** Outside an upgrade a member keeps the programs that it has, so that no change of source upgrades anything. */
 function isDue({ name, version }: Program, node: PlannedNode, { spec }: Situation): boolean {
   const installed = node.facts.programs[name];
-  const mayReplace = node.isNew || (TOOLS.includes(name) && hasOldKubelet(node, spec));
+  const mayReplace = node.isNew || TOOLS.includes(name) || (name === "helm" && hasOldKubelet(node, spec));
   return mayReplace ? installed !== version : installed === undefined;
 }
 

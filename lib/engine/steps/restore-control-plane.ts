@@ -1,4 +1,5 @@
 import { awaitHealthy } from "../cluster/control-plane";
+import { awaitOtherMembers } from "../cluster/other-members";
 import { staticPodsOn } from "../components/components";
 import { describeTrial, planTrial, runTrial } from "../components/trial";
 import { KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
@@ -32,14 +33,8 @@ export const restoreControlPlane = nodeStep({
     };
   },
   async run({ trial, inTurn }, context) {
-    const { session, node, shell, situation } = context;
-    if (inTurn && trial?.components.includes("etcd")) {
-      // With another member down, this restart could cost the quorum.
-      const others = situation.etcdNodes.filter((other) => other !== node && !other.isNew);
-      await session.inParallel(others, (other) =>
-        awaitHealthy(session.shell(other, "restore-control-plane"), { isMaster: false, holdsEtcd: true }),
-      );
-    }
+    const { node, shell } = context;
+    if (inTurn && trial?.components.includes("etcd")) await awaitOtherMembers(context);
     const values = { CONFIG: KUBEADM_CONFIG };
     if (node.isMaster) await shell.run("steps/restore-control-plane", { ...values, ACTION: "certificate" });
     if (trial) await runTrial(trial, context);

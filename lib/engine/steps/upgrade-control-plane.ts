@@ -1,5 +1,6 @@
 import { holdsExternalEtcd } from "../../spec/nodes";
 import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { awaitOtherMembers } from "../cluster/other-members";
 import { describeTrial, planTrial, runTrial } from "../components/trial";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { MemberHost } from "../etcd/member";
@@ -7,7 +8,7 @@ import { ETCD_CONFIG } from "../layout";
 import { membershipMark, type PlannedNode, type Situation } from "../situation";
 import { imageBundle } from "../software/source";
 import { nodeStep } from "../step";
-import { hasOldControlPlane, hasOldEtcd } from "../upgrade/progress";
+import { begunVersion, hasOldControlPlane, hasOldEtcd } from "../upgrade/progress";
 import { configure } from "./configure";
 import { alignEtcd } from "./external-etcd";
 
@@ -17,7 +18,7 @@ function isDue(node: PlannedNode, { spec }: Situation): boolean {
 
 /** No master has been upgraded yet. */
 function isBeginning(situation: Situation): boolean {
-  return situation.masters.every((master) => isDue(master, situation));
+  return situation.masters.every((master) => master.isNew || isDue(master, situation));
 }
 
 export const snapshotEtcd = nodeStep({
@@ -26,14 +27,14 @@ export const snapshotEtcd = nodeStep({
   after: [configure, alignEtcd],
   needsApi: true,
   plan(node, situation) {
-    if (node !== situation.lead || !isBeginning(situation)) return undefined;
-    // A run that resumes must not overwrite the snapshot with one that the old etcd could not read.
+    if (node !== situation.lead || node.isNew || !isBeginning(situation)) return undefined;
+    // It is too late once a member has been upgraded.
     if (situation.etcdNodes.some((member) => !member.isNew && !hasOldEtcd(member, situation.spec))) return undefined;
     const file = `/var/backups/kubeup/etcd-before-${situation.spec.kubernetesVersion}.db`;
-    return { reason: `to ${file}`, file };
+    return { reason: `to ${file}`, file, isResumed: situation.etcdNodes.some(begunVersion) };
   },
-  async run({ file }, { session, shell, node }) {
-    await shell.run("upgrade/snapshot", { FILE: file });
+  async run({ file, isResumed }, { session, shell, node }) {
+    await shell.run("upgrade/first-snapshot", { FILE: file, IS_RESUMED: isResumed });
     session.notice(`etcd's data from before the upgrade is in ${file} on ${node.name}.`);
   },
 });
@@ -47,10 +48,12 @@ export const upgradeEtcd = nodeStep({
     !node.isNew && hasOldEtcd(node, situation.spec)
       ? { reason: "restart it, if the release brings another etcd", inTurn: true, restarts: ["etcd"] }
       : undefined,
-  async run(_work, { node, shell, situation }) {
+  async run(_work, context) {
+    const { node, shell, situation } = context;
     const isExternal = holdsExternalEtcd(node);
     const values = { CONFIG: isExternal ? ETCD_CONFIG : KUBEADM_CONFIG, PULL: !imageBundle(situation) };
     const answer = await shell.run("upgrade/images", values);
+    if (situation.spec.upgrade?.safety !== "offline") await awaitOtherMembers(context);
     if (isExternal) return new MemberHost(node, shell, situation).align({ isUpgrade: true });
     if (answer.includes("changed")) await rewriteManifest(shell, "etcd");
     await awaitHealthy(shell);
@@ -72,7 +75,7 @@ export const upgradeControlPlane = nodeStep({
       inTurn: true,
       restarts: trial && describeTrial(trial).restarts,
       trial,
-      isFirst: isBeginning(situation) && node === situation.masters[0],
+      isFirst: isBeginning(situation) && node === situation.masters.find((master) => !master.isNew),
     };
   },
   async run({ trial, isFirst }, context) {

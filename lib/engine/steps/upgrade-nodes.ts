@@ -3,6 +3,7 @@ import { isVital } from "../../spec/nodes";
 import { awaitHealthy } from "../cluster/control-plane";
 import { drain } from "../cluster/drain";
 import { isReady } from "../cluster/objects";
+import { awaitOtherMembers } from "../cluster/other-members";
 import { fingerprint } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
 import { type Unit, UNITS } from "../layout";
@@ -53,10 +54,10 @@ function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | und
   return { reason, drains, programs, restarts, configuration };
 }
 
-async function runUpgrade(
-  work: NodeUpgrade,
-  { node: { name }, shell, kubectl, situation: { spec } }: TaskContext,
-): Promise<void> {
+async function runUpgrade(work: NodeUpgrade, context: TaskContext): Promise<void> {
+  const { shell, kubectl } = context;
+  const [{ name }, { spec }] = [context.node, context.situation];
+  if (work.drains) await awaitOtherMembers(context);
   const before = await kubectl.node(name);
   const mark = before?.metadata.annotations?.[UPGRADING] ?? (before?.spec.unschedulable ? "cordoned" : "schedulable");
   if (before) await kubectl.run(["annotate", "--overwrite", "node", name, `${UPGRADING}=${mark}`]);

@@ -68,6 +68,11 @@ stop_static_pod() {
 }
 has_ended() { ! ctr -n k8s.io tasks list | grep "^$1 .*RUNNING"; }
 
+# By name, since the user's files may stand beside them.
+remove_kubeconfigs() {
+  rm -f /etc/kubernetes/{{super-,}admin,{bootstrap-,}kubelet,controller-manager,scheduler}.conf
+}
+
 # Usage: is_closed ADDRESS PORT
 is_closed() { ! can_connect 1 "$1" "$2"; }
 

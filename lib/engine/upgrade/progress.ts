@@ -14,6 +14,13 @@ export function hasOldEtcd({ holdsEtcd, facts }: ProbedNode, spec: Spec): boolea
   return holdsEtcd && facts.membership !== undefined && facts.membership.kubernetesVersion !== spec.kubernetesVersion;
 }
 
+/** The release to which some of this node's static pods have gone, in an upgrade that did not get to mark it. */
+export function begunVersion({ facts }: ProbedNode): string | undefined {
+  const hasNewManifest = facts.alteredControlPlane.some((path) => path.includes("/manifests/"));
+  const { kubeadm } = facts.programs;
+  return hasNewManifest && kubeadm !== facts.membership?.kubernetesVersion ? kubeadm : undefined;
+}
+
 export function hasOldKubelet({ facts }: ProbedNode, spec: Spec): boolean {
   return (
     facts.membership !== undefined && (facts.programs.kubelet ?? spec.kubernetesVersion) !== spec.kubernetesVersion
