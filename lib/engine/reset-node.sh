@@ -22,7 +22,7 @@ awk -v mounts="^/($mounts)" '$2 ~ mounts { print $2 }' /proc/mounts | sort --rev
   xargs --no-run-if-empty --delimiter='\n' umount --lazy
 
 ip -4 route flush proto "$ROUTE_PROTOCOL" || true
-for table in "ip kubeup" "ip kube-proxy" "ip6 kube-proxy"; do nft delete table "$table" 2>/dev/null || true; done
+for table in "ip kubeup" "ip kubeup-restart" "ip kube-proxy" "ip6 kube-proxy"; do nft delete table "$table" 2>/dev/null || true; done
 
 had_zone=false
 if [[ -e /etc/firewalld/zones/kubeup-zone.xml ]]; then had_zone=true; fi
