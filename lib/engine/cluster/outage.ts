@@ -24,6 +24,6 @@ export function outageProblem(name: string, vital: readonly Node[], probed: read
 export async function assertSparable(session: Session, node: Node): Promise<void> {
   const vital = session.nodes.filter(isVital);
   if (!isVital(node) || vital.length === 1) return;
-  const problem = outageProblem(node.name, vital, (await survey(session, { nodes: vital })).nodes);
+  const problem = outageProblem(node.name, vital, (await survey(session, { nodes: vital, machinesOnly: true })).nodes);
   if (problem) throw new KubeupError("refused", problem);
 }

@@ -34,10 +34,10 @@ node() {
     done
   done
   if [[ -d /var/lib/etcd/member ]]; then
-    export -f call_etcd ask_etcd
+    export -f ask_etcd
     section etcd/health.json curl --silent --show-error --noproxy '*' --max-time 5 http://127.0.0.1:2381/health
-    section etcd/members.json bash -c 'call_etcd cluster/member/list {}'
-    section etcd/status.json bash -c 'call_etcd maintenance/status {}'
+    section etcd/members.json bash -c 'ask_etcd etcd/healthcheck-client https://127.0.0.1:2379 cluster/member/list {}'
+    section etcd/status.json bash -c 'ask_etcd etcd/healthcheck-client https://127.0.0.1:2379 maintenance/status {}'
   fi
 }
 

@@ -20,6 +20,7 @@ if systemctl is-active --quiet containerd.service; then
   signal_all SIGTERM "$kind==container"
   (wait_for 10 "the containers to stop" have_ended "$kind==container") 2>/dev/null || true
   signal_all SIGKILL "$kind"
+  systemctl kill --signal=KILL kubepods.slice || true
   (wait_for 10 "their shims to end" are_gone) 2>/dev/null || true
 fi
 

@@ -74,7 +74,7 @@ async function rebootNode(
   const work = remainingWork(state, round, Date.now());
   if (work === "none") return false;
 
-  const { master, cluster } = leadOf(await surveyChosen(session, [node]));
+  const { master, cluster } = leadOf(await surveyChosen(session, [node], false));
   const kubectl = new Kubectl(session.shell(master, "reboot"));
   const object = cluster.nodes.get(name);
   // A cordon that an earlier run left is not the user's.

@@ -5,10 +5,10 @@ import { survey, type Survey } from "../probe/survey";
 import type { Session } from "../session";
 
 /** Probes the chosen nodes and the masters, under the lock. Throws unless each chosen one answers and is the cluster's. */
-export async function surveyChosen(session: Session, chosen: readonly Node[]): Promise<Survey> {
+export async function surveyChosen(session: Session, chosen: readonly Node[], machinesOnly = true): Promise<Survey> {
   const names = new Set(chosen.map((node) => node.name));
   const nodes = session.nodes.filter((node) => node.isMaster || node.holdsEtcd || names.has(node.name));
-  const found = await survey(session, { nodes, holdsLock: true });
+  const found = await survey(session, { nodes, holdsLock: true, machinesOnly });
   const failures = chosen.flatMap(({ name }) => found.failures.get(name) ?? []);
   const problems = [
     ...failures.map((failure) => failure.message),

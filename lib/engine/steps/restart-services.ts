@@ -14,7 +14,7 @@ export const restartServices = nodeStep({
   plan(node, { restartsServices }) {
     if (!restartsServices || node.isNew) return undefined;
     const pods = [...(node.holdsEtcd ? ["etcd"] : []), ...(node.isMaster ? CONTROL_PLANE : [])];
-    return { reason: "as asked", inTurn: isVital(node), restarts: [...pods, ...SERVICES], pods };
+    return { reason: "as asked", inTurn: isVital(node), restarts: [...SERVICES, ...pods], pods };
   },
   async run({ pods }, { session, node, shell }) {
     await assertSparable(session, node);
