@@ -28,6 +28,7 @@ had_zone=false
 if [[ -e /etc/firewalld/zones/kubeup-zone.xml ]]; then had_zone=true; fi
 for mark in /var/lib/kubeup/programs/*; do tail -n +2 "$mark" | xargs --delimiter='\n' rm -f; done
 if [[ -f $file_list ]]; then
+  PATHS=() USER_PATHS=()
   mapfile -t OBSOLETE <$file_list
   change_files
   forget_obsolete

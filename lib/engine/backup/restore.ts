@@ -16,6 +16,7 @@ import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { converge } from "../converge";
 import { issueMasterCertificates, issueMemberCertificate } from "../etcd/certificates";
 import { MemberHost } from "../etcd/member";
+import { retainAfterRestore } from "../storage/retain";
 import { readUserFiles } from "../files/user-files";
 import { BACKUPS_FOLDER, ETCD_CONFIG, SIGNS } from "../layout";
 import { planTasks, STEPS } from "../plan";
@@ -196,6 +197,7 @@ async function refound(
     if (hasExternalEtcd(situation.spec)) await startExternalEtcd(session, situation, founder);
     await initialise(founder, situation, { isRestore: true });
     await forgetOldMachines(founder, situation);
+    await retainAfterRestore(new Kubectl(founder), situation.spec);
     await replace(founder, "finish");
   });
 }

@@ -9,6 +9,8 @@ saved=/var/lib/kubeup/before-trial
 owed=/var/lib/kubeup/pending/trial.
 drafts=/run/kubeup/manifests
 
+quota_of() { sed -En 's/.*--quota-backend-bytes=([1-9][0-9]*)$/\1/p' "$1"; }
+
 roll_back() {
   local record component
   for record in "$saved"/files/*; do
@@ -36,6 +38,14 @@ done
 # kubeadm writes it as for a first member, which would start an empty cluster of its own if it ever lost its data.
 if [[ -e $drafts/etcd.yaml ]] && ! grep --quiet -e --initial-cluster-state= $drafts/etcd.yaml; then
   sed --in-place '/- --initial-cluster=/a\    - --initial-cluster-state=existing' $drafts/etcd.yaml
+fi
+
+# Over its quota, etcd raises an alarm on all members that no rollback clears.
+if [[ -e $drafts/etcd.yaml && -e $manifests/etcd.yaml ]]; then
+  quota=$(quota_of $drafts/etcd.yaml) size=$(stat -c %s /var/lib/etcd/member/snap/db)
+  if [[ $quota != "$(quota_of $manifests/etcd.yaml)" ]] && ((size >= ${quota:-2147483648})); then
+    fail "etcd holds $size bytes, more than its new quota. Keep quota-backend-bytes above that."
+  fi
 fi
 
 (umask 077 && mkdir -p $saved)

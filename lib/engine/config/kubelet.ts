@@ -35,12 +35,11 @@ export function loneKubelet(node: PlannedNode): { configuration: string; flags: 
     ...KUBELET_CONFIGURATION,
     cgroupDriver: "systemd",
     staticPodPath: "/etc/kubernetes/manifests",
-    enableServer: false,
     healthzPort: 0,
-    authentication: { webhook: { enabled: false } },
-    authorization: { mode: "AlwaysAllow" },
   };
-  return { configuration: json(settings), flags: nodeFlags(node) };
+  // As flags, which win over the user's settings.
+  const alone = ["--enable-server=false", "--authentication-token-webhook=false", "--authorization-mode=AlwaysAllow"];
+  return { configuration: json(settings), flags: [...nodeFlags(node), ...alone] };
 }
 
 export function kubeletCommand(node: Node, spec: Spec): string {

@@ -39,6 +39,8 @@ export const installDns = clusterStep({
     const { dns, dnsReplicas, podNetwork } = situation.spec.network;
     const manifest = await shell.run("steps/install-dns", { CONFIG: KUBEADM_CONFIG }, { answers: true });
     const objects = dnsObjects(manifest, situation.membership.imageTags.coredns, dnsReplicas);
+    // Or taking a setting back after a failure would look like no change.
+    if (situation.cluster?.record.dns) await writeRecord(kubectl, "dns", "unfinished");
     if (dns === "none") await kubectl.send(["delete", "--ignore-not-found"], objects);
     else await kubectl.apply(objects);
     if (dns !== "none" && podNetwork !== "none")

@@ -45,6 +45,7 @@ export const installKubeProxy = clusterStep({
     const placement = hasVirtualNodes(situation) ? { affinity: OFF_VIRTUAL_NODES } : undefined;
     if (settings) await rollKubeProxy(settings, context, placement);
     else {
+      if (exists) await writeRecord(kubectl, "kube-proxy", "");
       await shell.run("steps/install-kube-proxy", {
         CONFIG: KUBEADM_CONFIG,
         EXISTS: exists,

@@ -124,7 +124,10 @@ function planOffer(offer: Offer, found: Offer | undefined, canEmpty: boolean): O
   if (!found) return { reason: `${name} (new)`, offer };
   if (sourceOf(found) !== sourceOf(offer)) return { reason: `${name} (its source changed)`, offer, clears: "object" };
   const isKept = isCurrent(found, offer);
-  if (canEmpty && found.status?.phase === "Released" && losesData(isKept ? found : offer))
+  const isReleased = found.status?.phase === "Released";
+  // Its data was retained, perhaps by hand, and an edit of some other prop must not bring Delete back.
+  if (isReleased && !losesData(found) && losesData(offer)) return undefined;
+  if (canEmpty && isReleased && losesData(isKept ? found : offer))
     return { reason: `${name} (its claim is gone, so its data is DELETED)`, offer, clears: "data" };
   return isKept ? undefined : { reason: `${name} (changed)`, offer };
 }

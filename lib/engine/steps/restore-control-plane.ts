@@ -10,8 +10,10 @@ import { configure } from "./configure";
 import { renewCertificates } from "./renew-certificates";
 import { upgradeControlPlane } from "./upgrade-control-plane";
 
+const NAME = "restore-control-plane";
+
 export const restoreControlPlane = nodeStep({
-  name: "restore-control-plane",
+  name: NAME,
   title: "Bring the control plane in line",
   // The API server that this waits for may need the other masters' services.
   after: [configure, upgradeControlPlane, renewCertificates],
@@ -24,10 +26,13 @@ export const restoreControlPlane = nodeStep({
     if (altered.length === 0 && !trial) return undefined;
     const { reason, restarts = [] } = trial ? describeTrial(trial) : {};
     // With the API down there is no quorum to protect, and the masters may need each other to regain it.
-    const inTurn = situation.state === "running" && (!node.holdsEtcd || node.facts.isEtcdHealthy);
+    const inTurn = (situation.state === "running" || !node.isMaster) && (!node.holdsEtcd || node.facts.isEtcdHealthy);
+    const sick = situation.etcdNodes.find((other) => !other.isNew && !other.facts.isEtcdHealthy);
     return {
       reason: [altered.length > 0 && `changed: ${altered.join(", ")}`, reason].filter(Boolean).join("; "),
       inTurn,
+      // A member that was down may be up by now, and must not restart beside this one.
+      yieldsTo: inTurn && sick ? { step: NAME, node: sick.name } : undefined,
       restarts,
       trial,
     };

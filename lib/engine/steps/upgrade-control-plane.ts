@@ -1,7 +1,7 @@
 import { holdsExternalEtcd } from "../../spec/nodes";
 import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
 import { awaitOtherMembers } from "../cluster/other-members";
-import { describeTrial, planTrial, runTrial } from "../components/trial";
+import { describeTrial, planTrial, runEtcdTrial, runTrial } from "../components/trial";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { MemberHost } from "../etcd/member";
 import { ETCD_CONFIG } from "../layout";
@@ -54,8 +54,11 @@ export const upgradeEtcd = nodeStep({
     const values = { CONFIG: isExternal ? ETCD_CONFIG : KUBEADM_CONFIG, PULL: !imageBundle(situation) };
     const answer = await shell.run("upgrade/images", values);
     if (situation.spec.upgrade?.safety !== "offline") await awaitOtherMembers(context);
+    const isChanged = answer.includes("changed");
+    // Its flags may name files that only a trial writes.
+    if (situation.spec.components?.etcd && (isExternal || isChanged)) await runEtcdTrial(context);
     if (isExternal) return new MemberHost(node, shell, situation).align({ isUpgrade: true });
-    if (answer.includes("changed")) await rewriteManifest(shell, "etcd");
+    if (isChanged) await rewriteManifest(shell, "etcd");
     await awaitHealthy(shell);
   },
 });
