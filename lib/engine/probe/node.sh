@@ -79,6 +79,6 @@ sed -n 's/^ *- --etcd-servers=/etcdServers /p' /etc/kubernetes/manifests/kube-ap
 ((${#mounts[@]})) && sha256sum "${mounts[@]}" | each mount
 for brick in "$BRICKS"/*; do echo "brick ${brick##*/}"; done
 # Only these keys, since the files also hold passwords.
-keys='cluster|UUID|operating-version|hostname[0-9]+|version|status|replica_count|brick-[0-9]+|auth.allow|features.quota|user.kubeup-size'
+keys='cluster|UUID|operating-version|hostname[0-9]+|version|status|replica_count|brick-[0-9]+|auth.allow|feature.simple-quota-pass-through|user.kubeup-size'
 cd /var/lib/glusterd 2>/dev/null && grep -sHE "^($keys)=" kubeup glusterd.info peers/* vols/*/info | each gluster
 exit 0

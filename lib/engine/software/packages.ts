@@ -27,6 +27,7 @@ export const PACKAGES_BY_COMMAND: Readonly<Record<string, Readonly<Record<Packag
 export const STORAGE_PACKAGES: typeof PACKAGES_BY_COMMAND = {
   "mount.glusterfs": { apt: "glusterfs-client", dnf: "glusterfs-fuse" },
   glusterd: { apt: "glusterfs-server", dnf: "glusterfs-server" },
+  setfattr: { apt: "attr", dnf: "attr" },
   "mount.nfs": { apt: "nfs-common", dnf: "nfs-utils" },
 };
 
@@ -35,6 +36,7 @@ export function neededPackages({ roles }: Node, spec: Spec): typeof PACKAGES_BY_
   const needs: Readonly<Record<string, boolean>> = {
     "mount.glusterfs": mounted.some(({ gluster }) => gluster),
     glusterd: roles.includes("storage"),
+    setfattr: roles.includes("storage"),
     "mount.nfs": mounted.some(({ nfs }) => nfs),
   };
   return {

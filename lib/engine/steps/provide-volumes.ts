@@ -71,15 +71,18 @@ export const arrangeVolumes = nodeStep({
       .map(({ name }) => name);
     const changes = arrangement(situation.spec, pool);
     const reason = [...joining.map((name) => `take in ${name}`), ...changes.map((change) => change.reason)].join("; ");
-    return reason ? { reason, joining, commands: changes.flatMap(({ commands }) => commands) } : undefined;
+    return reason ? { reason, joining, changes } : undefined;
   },
-  async run({ joining, commands }, { session, node, shell }) {
+  async run({ joining, changes }, { session, node, shell }) {
     for (const other of joining.map((name) => session.node(name))) {
       await shell.run("storage/befriend", { ADDRESS: other.address });
       // Otherwise it would know this node only by what a reverse lookup gives.
       await session.shell(other, arrangeVolumes.name).run("storage/befriend", { ADDRESS: node.address });
     }
-    for (const command of commands) await gluster(shell, command);
+    for (const { limit, commands } of changes) {
+      if (limit) await shell.run("storage/limit", { VOLUME: limit.volume, BYTES: limit.bytes });
+      for (const command of commands) await gluster(shell, command);
+    }
   },
 });
 

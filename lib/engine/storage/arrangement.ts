@@ -2,13 +2,15 @@ import type { Spec } from "../../spec/schema";
 import type { VolumeLayout } from "../../spec/volumes";
 import type { ProbedNode } from "../probe/survey";
 import { allowList } from "./allow-list";
-import { SIZE_OPTION } from "./facts";
+import { QUOTA_OFF_OPTION, SIZE_OPTION } from "./facts";
 import { type Brick, brickName, GLUSTER_PREFIX, isOn, machineTag } from "./layout";
 import type { StoragePool } from "./pool";
 
 /** Calls of the `gluster` command that have one purpose. */
 export interface Change {
   readonly reason: string;
+  /** For each brick. It is set before the commands run. */
+  readonly limit?: { readonly volume: string; readonly bytes: number };
   readonly commands: readonly (readonly string[])[];
 }
 
@@ -94,27 +96,25 @@ function detachments(pool: StoragePool, replaced: readonly Brick[]): Change[] {
     .map(({ names: [name = ""] }) => ({ reason: `forget ${name}`, commands: [["peer", "detach", name, "force"]] }));
 }
 
-/** @param wasRearranged Gluster adds every peer to the allow list when it replaces a brick */
+/** @param wasRearranged Gluster adds every peer to the allow list when it replaces a brick, and a new brick has no limit */
 function settings(name: string, spec: Spec, pool: StoragePool, wasRearranged: boolean): Change[] {
   const [found, wanted, id] = [pool.volume(name), spec.volumes?.[name], GLUSTER_PREFIX + name];
   const allowed = allowList(spec, wanted?.gluster?.allowAddresses);
-  const sizeGiB = wanted?.gluster && wanted.sizeGiB;
-  return [
-    (wasRearranged || found?.allowed !== allowed) && {
-      reason: `set who may mount ${name}`,
-      commands: [["volume", "set", id, "auth.allow", allowed]],
-    },
-    sizeGiB !== undefined && !found?.isStarted && { reason: `start ${name}`, commands: [["volume", "start", id]] },
-    sizeGiB !== undefined &&
-      !(found?.hasQuota && found.sizeGiB === sizeGiB) && {
-        reason: `limit ${name} to ${sizeGiB} GiB`,
-        commands: [
-          ...(found?.hasQuota ? [] : [["volume", "quota", id, "enable"]]),
-          ["volume", "quota", id, "limit-usage", "/", `${sizeGiB}GB`],
-          ["volume", "set", id, SIZE_OPTION, String(sizeGiB)],
-        ],
-      },
-  ].filter((change) => change !== false);
+  const access = { reason: `set who may mount ${name}`, commands: [["volume", "set", id, "auth.allow", allowed]] };
+  const changes: Change[] = wasRearranged || found?.allowed !== allowed ? [access] : [];
+  if (!wanted?.gluster) return changes;
+
+  const { sizeGiB, gluster } = wanted;
+  if (!found?.hasQuota) changes.push({ reason: `count what ${name} holds`, commands: [["volume", "set", id, QUOTA_OFF_OPTION, "false"]] });
+  if (!found?.isStarted) changes.push({ reason: `start ${name}`, commands: [["volume", "start", id]] });
+  if (wasRearranged || found?.sizeGiB !== sizeGiB) {
+    changes.push({
+      reason: `limit ${name} to ${sizeGiB} GiB`,
+      limit: { volume: id, bytes: Math.ceil((sizeGiB * 2 ** 30) / gluster.distributionCount) },
+      commands: [["volume", "set", id, SIZE_OPTION, String(sizeGiB)]],
+    });
+  }
+  return changes;
 }
 
 /** What Gluster must be told, in order, once every storage node is in the pool. Kept volumes are looked after too. */

@@ -37,6 +37,12 @@ export const NO_STORAGE: StorageFacts = { peers: [], volumes: {}, hasOtherVolume
 /** Gluster keeps the limit itself only in the bricks. */
 export const SIZE_OPTION = "user.kubeup-size";
 
+/**
+ * Switches off the quota that each brick keeps by itself. The older `volume quota` is of no use: in Gluster 11.1 its
+ * daemon crashes once several volumes have one, and every write then fails.
+ */
+export const QUOTA_OFF_OPTION = "feature.simple-quota-pass-through";
+
 type Settings = Readonly<Record<string, string>>;
 
 function parseVolume(info: Settings): GlusterVolume {
@@ -52,7 +58,7 @@ function parseVolume(info: Settings): GlusterVolume {
     isStarted: info.status === "1",
     sets: bricks.flatMap((_, index) => (index % replicas === 0 ? [bricks.slice(index, index + replicas)] : [])),
     allowed: info["auth.allow"] ?? "*",
-    hasQuota: info["features.quota"] === "on",
+    hasQuota: info[QUOTA_OFF_OPTION] === "false",
     sizeGiB: Number(info[SIZE_OPTION]) || undefined,
   };
 }

@@ -1,7 +1,7 @@
 import type { Shell } from "../transport/shell";
 import type { GlusterVolume } from "./facts";
 import { gluster } from "./gluster";
-import { brickName, GLUSTER_PREFIX } from "./layout";
+import { brickName, dataFolder, GLUSTER_PREFIX } from "./layout";
 
 /** Enough to outlast another's command. */
 const SECONDS = 20;
@@ -45,8 +45,8 @@ export async function readHealth(shell: Shell, name: string, volume: GlusterVolu
   return parseHealth(volume, await ask("status", "detail"), isReplicated ? await ask("heal", "info", "summary") : "");
 }
 
+/** Through the node's own mount, so a volume that has left the code has no figure. */
 export async function readUsedBytes(shell: Shell, name: string): Promise<number | undefined> {
-  const answer = await gluster(shell, ["volume", "quota", GLUSTER_PREFIX + name, "list", "/", "--xml"], 0);
-  const used = /<used_space>(\d+)</.exec(answer)?.[1];
-  return used === undefined ? undefined : Number(used);
+  const used = /\d+/.exec(await shell.run("storage/used", { FOLDER: dataFolder(name) }, { answers: true }));
+  return used ? Number(used[0]) : undefined;
 }

@@ -1,4 +1,3 @@
-import { KubeupError } from "../../support/errors";
 import { leadOf } from "../lead";
 import { survey } from "../probe/survey";
 import type { Session } from "../session";
@@ -35,10 +34,7 @@ async function glusterStatus(session: Session, pool: StoragePool, name: string):
   if (!volume || !pool.speaker) return {};
   const shell = session.shell(pool.speaker, "storage");
   const health = await readHealth(shell, name, volume);
-  const usedBytes = await readUsedBytes(shell, name).catch((error: unknown) => {
-    // A volume that is down has no figure.
-    if (!(error instanceof KubeupError)) throw error;
-  });
+  const usedBytes = await readUsedBytes(shell, name);
   return {
     sizeGiB: volume.sizeGiB ?? null,
     usedBytes: usedBytes ?? null,

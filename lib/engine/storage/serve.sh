@@ -1,6 +1,8 @@
 #!/bin/bash
 # Starts Gluster. A machine at the address of one that is gone first takes its identity, as the pool admits no other there.
 begin_change
+version=$(glusterfs --version | awk 'NR == 1 { print $2 }')
+((${version%%.*} >= 11)) || fail "It has Gluster $version, and volumes need 11 or later. Use a newer distribution or package."
 state=/var/lib/glusterd
 install -d -m 700 "$BRICKS"
 write_file $state/kubeup <<<"cluster=$CLUSTER_UID"

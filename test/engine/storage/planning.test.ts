@@ -64,6 +64,14 @@ test("bricks go to the emptiest nodes, and a set's replicas to different zones",
   );
 });
 
+test("each set of replicas takes its share of the size, and no volume uses the quota daemon", () => {
+  const wanted = storing({ data: volumeOf({ distributionCount: 2 }) }, 4);
+  const { work } = tasksOf(wanted, blankSurvey(wanted)).find(({ step }) => step === "arrange-volumes");
+  const planned = Reflect.get(work, "changes");
+  expect(planned.flatMap(({ limit }) => limit ?? [])).toEqual([{ volume: "kubeup-data", bytes: 2 ** 29 }]);
+  expect(planned.flatMap(({ commands }) => commands).flat()).not.toContain("quota");
+});
+
 test("size and allowed addresses change in place", () => {
   expect(changes(storing({ data: volumeOf({ allowAddresses: ["192.0.2.1"] }, { sizeGiB: 5 }) }))).toEqual([
     "arrange-volumes prod-web-1: set who may mount data; limit data to 5 GiB",
@@ -82,13 +90,13 @@ describe("a replaced storage machine", () => {
   test("takes its predecessor's identity at the same address, and is filled from the other", () => {
     expect(replaced("10.0.1.1").slice(0, 2)).toEqual([
       "serve-storage prod-web-1: in the place of the machine that had its address",
-      "arrange-volumes prod-web-2: copy data to 10.0.1.1; set who may mount data",
+      "arrange-volumes prod-web-2: copy data to 10.0.1.1; set who may mount data; limit data to 1 GiB",
     ]);
   });
 
   test("is a new peer at another address", () => {
     expect(replaced("10.0.1.9")[1]).toBe(
-      "arrange-volumes prod-web-2: take in prod-web-1; copy data to 10.0.1.9; forget 10.0.1.1; set who may mount data",
+      "arrange-volumes prod-web-2: take in prod-web-1; copy data to 10.0.1.9; forget 10.0.1.1; set who may mount data; limit data to 1 GiB",
     );
   });
 
