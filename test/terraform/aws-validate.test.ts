@@ -4,7 +4,11 @@ import { awsCluster } from "./aws-stacks";
 const project = new Project();
 afterAll(() => project.remove());
 
-const pools = { web: { count: 2, storage: true, ingress: true, ingressCidrs: ["198.51.100.0/24"] }, arm: { aws: { architecture: "arm64" } }, empty: { count: 0 } };
+const pools = {
+  web: { count: 2, storage: true, ingress: true, ingressCidrs: ["198.51.100.0/24"] },
+  arm: { aws: { architecture: "arm64" } },
+  empty: { count: 0 },
+};
 
 const IN_EXISTING_VPC = `{
   const variable = (name, type = "string") => new cdktf.TerraformVariable(stack, name, { type });

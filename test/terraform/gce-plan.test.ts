@@ -11,7 +11,10 @@ const VARIANTS = [
   gceCluster("public", {
     gce: JSON.stringify({ cloudInit: OWN_CONFIG }),
     master: { count: 3 },
-    pools: { web: { count: 2, gce: { cloudInit: SCRIPT, architecture: "arm64" } }, none: { count: 0, storage: true, ingress: true, ingressCidrs: ["198.51.100.0/24"] } },
+    pools: {
+      web: { count: 2, gce: { cloudInit: SCRIPT, architecture: "arm64" } },
+      none: { count: 0, storage: true, ingress: true, ingressCidrs: ["198.51.100.0/24"] },
+    },
   }),
   gceCluster("private", { gce: "{ privateNodes: true }", network: '{ podNetwork: "calico" }' }),
   gceCluster("existing", {

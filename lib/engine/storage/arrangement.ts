@@ -105,7 +105,8 @@ function settings(name: string, spec: Spec, pool: StoragePool, wasRearranged: bo
   if (!wanted?.gluster) return changes;
 
   const { sizeGiB, gluster } = wanted;
-  if (!found?.hasQuota) changes.push({ reason: `count what ${name} holds`, commands: [["volume", "set", id, QUOTA_OFF_OPTION, "false"]] });
+  if (!found?.hasQuota)
+    changes.push({ reason: `count what ${name} holds`, commands: [["volume", "set", id, QUOTA_OFF_OPTION, "false"]] });
   if (!found?.isStarted) changes.push({ reason: `start ${name}`, commands: [["volume", "start", id]] });
   if (wasRearranged || found?.sizeGiB !== sizeGiB) {
     changes.push({
