@@ -39,9 +39,9 @@ test("schedulable masters are minions too", () => {
   expect(specOf(stackWith({ master: { schedulable: true } })).pools.master.roles).toEqual(["master", "minion"]);
 });
 
-test("the outputs are the API endpoint, the kubeconfig's path and the nodes", () => {
+test("the outputs are the API endpoint, the kubeconfig's path, the nodes and those that are out of date", () => {
   const { output } = synth(stackWith());
-  expect(Object.keys(output)).toEqual(["prod_api_endpoint", "prod_kubeconfig", "prod_nodes"]);
+  expect(Object.keys(output)).toEqual(["prod_api_endpoint", "prod_kubeconfig", "prod_nodes", "prod_out_of_date"]);
   expect(output.prod_kubeconfig.value).toBe(".kubeup/prod/kubeconfig");
 });
 

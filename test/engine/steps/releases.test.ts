@@ -55,7 +55,8 @@ test.each([
   const spec = specWith({ a: chart({ stage }) });
   const situation = assess(spec, blankSurvey(spec));
   const files = situation.nodes.flatMap((node) => nodeFiles(node, situation));
-  expect(files.filter(({ content }) => content.includes("cloud-provider"))).toHaveLength(count);
+  const read = files.filter(({ path }) => !path.endsWith("/inputs.json"));
+  expect(read.filter(({ content }) => content.includes("cloud-provider"))).toHaveLength(count);
 });
 
 test("a node with no taint at all is not waited for", () => {
