@@ -12,4 +12,5 @@ bash tools/ensure-packages.sh
 export KUBEUP_OFFLINE=1
 for version in 1.33.4 1.34.3; do node bin/kubeup.js setup --provider local --kubernetes-version "$version"; done
 node --import tsx test/cluster/hosts-image/build.ts
+node --import tsx test/cluster/air-gap/install.ts
 exec bash tools/isolated.sh node_modules/.bin/jest "$@" --verbose --selectProjects cluster
