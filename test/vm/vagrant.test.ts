@@ -29,7 +29,10 @@ function define(minions: string) {
   const vagrant = { box: { name: "test", url: BOX_FILE }, providerSettings: { libvirt } };
   project.define(`
     const provider = new ProviderSelector(stack, "provider", { name: "vagrant", vagrant: ${JSON.stringify(vagrant)} });
-    const cluster = new Cluster(stack, "vm", { provider, kubernetesVersion: "${VERSION}" });
+    // An emulated master is too slow to renew a lease of the usual length.
+    const patient = { flags: { "leader-elect-lease-duration": "120s", "leader-elect-renew-deadline": "100s" } };
+    const components = { controllerManager: patient, scheduler: patient };
+    const cluster = new Cluster(stack, "vm", { provider, components, kubernetesVersion: "${VERSION}" });
     new Master(stack, "master", { cluster, schedulable: true });
     ${minions}`);
 }
