@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { EXIT_CODES } from "../../lib/support/errors";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
 import { OwnHosts } from "../helpers/own-hosts";
@@ -38,7 +38,10 @@ async function admitting(key: string) {
 }
 
 const onEach = (script: string) => Promise.all(NODES.map((node) => hosts.run(node, script)));
+const boots = () => onEach("cut -d' ' -f22 /proc/1/stat");
 const resultOf = async (...args: string[]) => JSON.parse(succeeded(await project.kubeup(...args, "-o", "json")).stdout);
+const cordoned = async () =>
+  (await project.get("nodes")).items.filter(({ spec }) => spec.unschedulable).map(({ metadata }) => metadata.name);
 
 beforeAll(async () => {
   first.write("keys/.keep", "");
@@ -108,5 +111,108 @@ describe("kubeup", () => {
       code: EXIT_CODES.failed,
       stdout: "[a] 0 x\n[b] 0 x\n[b] exit code 9\n",
     });
+  });
+
+  it("reboots in turn, stops at a node that cannot be drained, and resumes there", async () => {
+    const overrides = JSON.stringify({ spec: { nodeName: "b" } });
+    await project.kubectl("run", "loner", "--image=absent", "--image-pull-policy=Never", `--overrides=${overrides}`);
+    const before = await boots();
+    const stopped = await project.kubeup("reboot");
+    expect(stopped.text).toContain("b could not be drained");
+    const between = await boots();
+    expect(between).toEqual([expect.not.stringMatching(`^${before[0]}$`), before[1]]);
+    expect(await cordoned()).toEqual([]);
+
+    await project.kubectl("delete", "pod", "loner", "--force");
+    await project.kubectl("cordon", "b");
+    expect(await resultOf("reboot")).toEqual({ rebooted: ["b"] });
+    expect(await boots()).toEqual([between[0], expect.not.stringMatching(`^${before[1]}$`)]);
+    expect(await project.readyNodes()).toEqual(NODES);
+    expect(await cordoned()).toEqual(["b"]);
+  });
+
+  it("restarts the services that its plan names, on the chosen nodes alone", async () => {
+    const PROCESSES = "pidof kubelet containerd etcd kube-apiserver kube-controller-manager kube-scheduler | xargs -n1";
+    const scope = ["--restart-services", "--nodes=a"];
+    const restarts = expect.arrayContaining(["etcd", "kube-apiserver", "containerd.service", "kubelet.service"]);
+    expect((await resultOf("plan", ...scope)).disruptions).toEqual([{ node: "a", drains: false, restarts }]);
+
+    const before = await onEach(PROCESSES);
+    succeeded(await project.kubeup("apply", ...scope));
+    const after = await onEach(PROCESSES);
+    expect(after[0].split("\n").filter((pid) => !before[0].split("\n").includes(pid))).toHaveLength(6);
+    expect(after[1]).toBe(before[1]);
+    expect(await project.readyNodes()).toEqual(NODES);
+  });
+
+  it("resets a minion only when told to, and joins it again", async () => {
+    expect(await project.kubeup("reset", "--nodes=b")).toMatchObject({ code: EXIT_CODES.refused });
+    expect(await project.kubeup("reset", "--nodes=a", "--yes")).toMatchObject({ code: EXIT_CODES.refused });
+    expect(await project.readyNodes()).toEqual(NODES);
+
+    succeeded(await project.kubeup("reset", "--nodes=b", "--yes"));
+    expect((await project.get("nodes")).items).toHaveLength(1);
+    expect(await hosts.run("b", "ls -d /etc/kube* 2>/dev/null || pidof kubelet containerd || true")).toBe("");
+
+    expect(succeeded(await project.kubeup("apply")).text).toContain("a pod reached a pod on 2 nodes");
+    expect(await project.plannedSteps()).toEqual([]);
+  });
+
+  async function diagnosis(file: string) {
+    const { path, missing } = await resultOf("diagnose", `--file=${file}`);
+    const unpack = async (...args: string[]) => succeeded(await project.run("tar", ["-f", path, "-z", ...args])).stdout;
+    const files = (await unpack("-t")).split("\n").map((name) => name.replace(/^ops-\d{4}-\d\d-\d\dT\d+Z\//, ""));
+    return { missing, files, mode: statSync(path).mode & 0o777, text: await unpack("-xO") };
+  }
+
+  it("collects a private archive with no secret", async () => {
+    await project.kubectl("create", "secret", "generic", "db", "--from-literal=word=swordfish");
+    const token = "abcdef.0123456789abcdef";
+    await hosts.run("a", `echo "joined with ${token}" | tee -a /var/log/pods/kube-system_etcd-*/*/*.log`);
+    const key = await hosts.run("a", "sed -n 2p /etc/kubernetes/pki/ca.key");
+
+    const { missing, files, mode, text } = await diagnosis("whole.tar.gz");
+    expect({ missing, mode }).toEqual({ missing: [], mode: 0o600 });
+    const some = [
+      "cluster/pods.txt",
+      "nodes/a/etcd/health.json",
+      "nodes/b/journal/kubelet.log",
+      "nodes/b/nftables.txt",
+    ];
+    expect(files).toEqual(
+      expect.arrayContaining([...some, expect.stringMatching(/^nodes\/a\/pods\/kube-apiserver-a-/)]),
+    );
+    for (const fact of [
+      '"health":"true"',
+      '"peerURLs"',
+      '"dbSize"',
+      "table ip kube-proxy",
+      "joined with abcdef.[hidden]",
+      "readyz check passed",
+    ])
+      expect([fact, text.includes(fact)]).toEqual([fact, true]);
+    for (const secret of [token, key, "swordfish", btoa("swordfish")])
+      expect([secret, text.includes(secret)]).toEqual([secret, false]);
+  });
+
+  it("collects what it can with a dead node and a dead API", async () => {
+    await hosts.run("a", "systemctl stop kubelet; kill -KILL $(pidof kube-apiserver)");
+    await hosts.run("b", "systemctl stop ssh");
+    const { missing, files } = await diagnosis("part.tar.gz");
+    await hosts.run("b", "systemctl start ssh");
+    expect(missing).toEqual([
+      expect.stringContaining("nodes/b is missing"),
+      expect.stringContaining("cluster is missing"),
+    ]);
+    expect(files).toEqual(expect.arrayContaining(["missing.txt", "nodes/a/journal/kubelet.log"]));
+  });
+
+  it("resets the whole cluster without its API, and takes its keys away when the owner's is used", async () => {
+    succeeded(await project.run("cp", [first.path("keys/owner"), "my-key"]));
+    succeeded(await project.kubeup("reset", "--yes"));
+    expect(await onEach("ls -d /etc/kube* /var/lib/etcd 2>/dev/null || pidof etcd kubelet || true")).toEqual(["", ""]);
+    const owners = publicKey("owner").split(" ", 2).join(" ");
+    expect(await onEach(`cat ${KEYS_FILE}`)).toEqual([owners, owners]);
+    expect((await project.kubeup("apply")).text).toContain("start an empty cluster with `kubeup apply --found`");
   });
 });
