@@ -10,7 +10,8 @@ import { scriptText } from "../transport/script";
 import { BUSYBOX, SMOKE_LABEL, SMOKE_PORT, smokeObjects } from "./objects";
 
 const START_SECONDS = 180;
-const ANSWER_SECONDS = 60;
+/** After the API has been away, CoreDNS may back off for 60 s before it watches again, and keep a denial for 30 s. */
+const ANSWER_SECONDS = 150;
 
 interface Target {
   readonly host: string;
