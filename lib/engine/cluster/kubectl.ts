@@ -5,7 +5,7 @@ import type { KubeObject, NodeObject } from "./objects";
 
 /** What an API server says while it starts, or while etcd elects a leader. The request has had no effect. */
 const PASSING =
-  /User "kubernetes-admin" cannot|etcdserver: (leader changed|no leader)|apiserver (not ready|is shutting down)/;
+  /User "kubernetes-admin" cannot|etcdserver: (leader changed|no leader)|apiserver (not ready|is shutting down)|TLS handshake timeout/;
 const PASSING_SECONDS = 30;
 
 /** kubectl on a master, as the cluster's administrator. */

@@ -6,10 +6,10 @@ import { type ManagedFile, unitFile } from "./managed-file";
 const CONFIG = "/etc/haproxy/kubeup.cfg";
 const CHECK = "check check-ssl verify none inter 2s downinter 1s rise 1 fall 3";
 /**
- * Only of help if there is another server to turn to. One refused connection takes a server out: it may be back before
- * three checks have failed, and until it is ready it answers everyone with Forbidden.
+ * Only of help if there is another server to turn to. A restarting server must be out before it listens again, since
+ * until it is ready it answers everyone with Forbidden.
  */
-const FAIL_OVER = "observe layer4 error-limit 1 on-error mark-down on-marked-down shutdown-sessions";
+const FAIL_OVER = "fastinter 500ms on-marked-down shutdown-sessions";
 
 /** Each node's own way to the API servers. */
 export function balancerFiles(node: PlannedNode, { masters }: Situation): ManagedFile[] {

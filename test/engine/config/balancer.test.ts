@@ -10,3 +10,9 @@ test.each([
   const situation = assess(spec, blankSurvey(spec));
   expect(balancerFiles(situation.lead, situation)[0].content.includes("shutdown-sessions")).toBe(isCutOff);
 });
+
+test("no client's connection marks a server down, since haproxy then leaves that client hanging", () => {
+  const spec = specOf(3, 0);
+  const situation = assess(spec, blankSurvey(spec));
+  expect(balancerFiles(situation.lead, situation)[0].content).not.toContain("on-error");
+});
