@@ -131,6 +131,19 @@ describe("kubeup", () => {
     expect(await cordoned()).toEqual(["b"]);
   });
 
+  it("resets a minion only when told to, and joins it again", async () => {
+    expect(await project.kubeup("reset", "--nodes=b")).toMatchObject({ code: EXIT_CODES.refused });
+    expect(await project.kubeup("reset", "--nodes=a", "--yes")).toMatchObject({ code: EXIT_CODES.refused });
+    expect(await project.readyNodes()).toEqual(NODES);
+
+    succeeded(await project.kubeup("reset", "--nodes=b", "--yes"));
+    expect((await project.get("nodes")).items).toHaveLength(1);
+    expect(await hosts.run("b", "ls -d /etc/kube* 2>/dev/null || pidof kubelet containerd || true")).toBe("");
+
+    expect(succeeded(await project.kubeup("apply")).text).toContain("a pod reached a pod on 2 nodes");
+    expect(await project.plannedSteps()).toEqual([]);
+  });
+
   it("restarts the services that its plan names, on the chosen nodes alone", async () => {
     const PROCESSES = "pidof kubelet containerd etcd kube-apiserver kube-controller-manager kube-scheduler | xargs -n1";
     const scope = ["--restart-services", "--nodes=a"];
@@ -143,19 +156,6 @@ describe("kubeup", () => {
     expect(after[0].split("\n").filter((pid) => !before[0].split("\n").includes(pid))).toHaveLength(6);
     expect(after[1]).toBe(before[1]);
     expect(await project.readyNodes()).toEqual(NODES);
-  });
-
-  it("resets a minion only when told to, and joins it again", async () => {
-    expect(await project.kubeup("reset", "--nodes=b")).toMatchObject({ code: EXIT_CODES.refused });
-    expect(await project.kubeup("reset", "--nodes=a", "--yes")).toMatchObject({ code: EXIT_CODES.refused });
-    expect(await project.readyNodes()).toEqual(NODES);
-
-    succeeded(await project.kubeup("reset", "--nodes=b", "--yes"));
-    expect((await project.get("nodes")).items).toHaveLength(1);
-    expect(await hosts.run("b", "ls -d /etc/kube* 2>/dev/null || pidof kubelet containerd || true")).toBe("");
-
-    expect(succeeded(await project.kubeup("apply")).text).toContain("a pod reached a pod on 2 nodes");
-    expect(await project.plannedSteps()).toEqual([]);
   });
 
   async function diagnosis(file: string) {
