@@ -1,4 +1,4 @@
-import { parse, parseAllDocuments } from "yaml";
+import { parse } from "yaml";
 import { type Fields, mergeFields } from "../../spec/components/fields";
 import { OWN_PREFIX } from "../../spec/constants";
 import type { AgentSpec } from "../../spec/settings/components";
@@ -7,37 +7,18 @@ import { waitUntilSettled } from "../../support/wait";
 import type { Kubectl } from "../cluster/kubectl";
 import type { KubeObject } from "../cluster/objects";
 import { writeRecord } from "../cluster/record";
-import { KUBEADM_CONFIG, kubeProxyConfiguration } from "../config/kubeadm";
+import { kubeProxyConfiguration } from "../config/kubeadm";
 import type { TaskContext } from "../step";
 import { checkSettings } from "./check";
 import { argumentsOf, forPod } from "./components";
 import { kubeProxySettings } from "./kube-proxy";
+import type { DaemonSet, KubeProxyObjects } from "./kube-proxy-objects";
 
 const CONFIG = `${OWN_PREFIX}config`;
 /** On the DaemonSet until a rollout has ended: the spec that last worked. */
 const PREVIOUS = `${OWN_PREFIX}previous`;
 const CONFIG_FOLDER = "/etc/kube-proxy";
 const SECONDS = 800;
-
-interface Container {
-  readonly command: readonly string[];
-  readonly volumeMounts: readonly object[];
-}
-
-interface DaemonSet extends KubeObject {
-  readonly metadata: KubeObject["metadata"] & { readonly generation?: number };
-  readonly spec: {
-    readonly template: {
-      readonly metadata: object;
-      readonly spec: { readonly containers: readonly Container[]; readonly volumes: readonly object[] };
-    };
-  };
-  readonly status?: Readonly<
-    Partial<
-      Record<"observedGeneration" | "desiredNumberScheduled" | "updatedNumberScheduled" | "numberAvailable", number>
-    >
-  >;
-}
 
 interface Pod extends KubeObject {
   readonly spec: { readonly nodeName?: string };
@@ -54,7 +35,7 @@ interface Pod extends KubeObject {
  * The configuration stands in the pod template, where the shared ConfigMap would reach every node at once. With the
  * readiness probe, a rollout stops at the first pod that does not start.
  */
-function withSettings({ spec }: DaemonSet, kubeadmConfig: Fields, settings: AgentSpec, placement?: object): object {
+function withSettings({ spec }: DaemonSet, kubeadmConfig: Fields, settings: AgentSpec): object {
   const { flags, fields } = kubeProxySettings(settings);
   const { metadata, spec: pod } = spec.template;
   const containers = pod.containers.map((container) => ({
@@ -75,7 +56,6 @@ function withSettings({ spec }: DaemonSet, kubeadmConfig: Fields, settings: Agen
       metadata: { ...metadata, annotations: { [CONFIG]: JSON.stringify(mergeFields(kubeadmConfig, fields)) } },
       spec: {
         ...pod,
-        ...placement,
         containers,
         volumes: [...pod.volumes, { name: "settings", downwardAPI: { items: [item] } }],
       },
@@ -109,23 +89,20 @@ function awaitRollout(kubectl: Kubectl, { isFirst = false, heedsCrashes = true }
   });
 }
 
-/**
- * Installs or updates a kube-proxy that has settings, one node at a time, and takes back what it rejects.
- * @param placement further fields of its pods' spec
- */
-export async function rollKubeProxy(settings: AgentSpec, context: TaskContext, placement?: object): Promise<void> {
+/** Installs or updates a kube-proxy that has settings, one node at a time, and takes back what it rejects. */
+export async function rollKubeProxy(
+  objects: KubeProxyObjects,
+  settings: AgentSpec,
+  context: TaskContext,
+): Promise<void> {
   const { session, shell, kubectl, situation } = context;
   const config = { ...kubeProxyConfiguration(situation), ...kubeProxySettings(settings).fields };
   await checkSettings(shell, situation.spec, "kube-proxy", { config });
 
-  const manifest = await shell.run("components/kube-proxy-manifest", { CONFIG: KUBEADM_CONFIG }, { answers: true });
-  const objects = parseAllDocuments(manifest).flatMap(
-    (document) => (document.toJS() as (KubeObject & { data?: Record<string, string> }) | null) ?? [],
-  );
-  const plain = objects.find(({ kind }) => kind === "DaemonSet") as DaemonSet;
-  const kubeadmConfig = parse(objects.find(({ data }) => data)?.data?.["config.conf"] ?? "") as Fields;
-  const wanted = withSettings(plain, kubeadmConfig, settings, placement);
-  await kubectl.apply(objects.filter((object) => object !== plain));
+  const { daemonSet: plain, others } = objects;
+  const kubeadmConfig = parse(others.find(({ data }) => data)?.data?.["config.conf"] ?? "") as Fields;
+  const wanted = withSettings(plain, kubeadmConfig, settings);
+  await kubectl.apply(others);
 
   const live = await readDaemonSet(kubectl);
   const previous = live && (live.metadata.annotations?.[PREVIOUS] ?? JSON.stringify(live.spec));

@@ -1,8 +1,10 @@
+import { OWN_PREFIX } from "../../spec/constants";
 import { OFF_VIRTUAL_NODES, VIRTUAL_NODE_LABELS } from "../../spec/virtual-nodes";
 import { sha256 } from "../../support/digest";
 import { writeRecord } from "../cluster/record";
+import { type DaemonSet, kubeProxyObjects, printKubeProxy } from "../components/kube-proxy-objects";
 import { rollKubeProxy } from "../components/roll-kube-proxy";
-import { KUBEADM_CONFIG, kubeProxyConfiguration } from "../config/kubeadm";
+import { kubeProxyConfiguration } from "../config/kubeadm";
 import type { Situation } from "../situation";
 import { clusterStep } from "../step";
 import { configure } from "./configure";
@@ -17,6 +19,13 @@ function hasVirtualNodes({ spec, cluster }: Situation): boolean {
   return (
     Boolean(spec.virtualNodes) || objects.some(({ metadata }) => metadata.labels?.type === VIRTUAL_NODE_LABELS.type)
   );
+}
+
+/** New settings restart the pods only if they change their template. */
+function stamped(daemonSet: DaemonSet, digest: string): object {
+  const { template } = daemonSet.spec;
+  const metadata = { ...template.metadata, annotations: { [`${OWN_PREFIX}digest`]: digest } };
+  return { ...daemonSet, spec: { ...daemonSet.spec, template: { ...template, metadata } } };
 }
 
 export const installKubeProxy = clusterStep({
@@ -42,16 +51,16 @@ export const installKubeProxy = clusterStep({
   async run({ exists, digest }, context) {
     const { shell, kubectl, situation } = context;
     const settings = situation.spec.components?.kubeProxy;
-    const placement = hasVirtualNodes(situation) ? { affinity: OFF_VIRTUAL_NODES } : undefined;
-    if (settings) await rollKubeProxy(settings, context, placement);
+    const objects = kubeProxyObjects(await printKubeProxy(shell), hasVirtualNodes(situation));
+    const daemonSet = stamped(objects.daemonSet, digest);
+    if (settings) await rollKubeProxy(objects, settings, context);
+    else if (!exists) await kubectl.apply([...objects.others, daemonSet]);
     else {
-      if (exists) await writeRecord(kubectl, "kube-proxy", "");
-      await shell.run("steps/install-kube-proxy", {
-        CONFIG: KUBEADM_CONFIG,
-        EXISTS: exists,
-        PATCH: placement ? JSON.stringify({ spec: { template: { spec: placement } } }) : "",
-        AWAIT: situation.absent.length === 0,
-      });
+      await writeRecord(kubectl, "kube-proxy", "");
+      await kubectl.apply(objects.others);
+      await kubectl.send(["replace"], [daemonSet]);
+      if (situation.absent.length === 0)
+        await kubectl.run(["rollout", "status", "daemonset/kube-proxy", "--timeout=800s"]);
     }
     await writeRecord(kubectl, "kube-proxy", digest);
   },
