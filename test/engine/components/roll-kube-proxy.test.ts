@@ -23,10 +23,10 @@ async function rejected(live) {
     send: async (_verb, [object]) => (live = object),
     apply: async ([{ data }]) => data["kube-proxy"] === undefined || records.push(data["kube-proxy"]),
   };
-  const manifest = [{ data: { "config.conf": "mode: nftables" } }, daemonSet("--config=a")];
-  const shell = { run: async () => manifest.map((object) => JSON.stringify(object)).join("\n---\n") };
+  const objects = { daemonSet: daemonSet("--config=a"), others: [{ data: { "config.conf": "mode: nftables" } }] };
+  const shell = { run: async () => "" };
   const context = { kubectl, shell, situation } as unknown as TaskContext;
-  await expect(rollKubeProxy({ flags: { bad: 1 } }, context)).rejects.toThrow(
+  await expect(rollKubeProxy(objects, { flags: { bad: 1 } }, context)).rejects.toThrow(
     "web: kube-proxy did not start. It said:\nError: no\nkube-proxy was rolled back",
   );
   return { live, records };
