@@ -34,6 +34,14 @@ describe("the plan", () => {
     ).toEqual([reason]);
   });
 
+  test("gives containerd the new release's sandbox image, and says that it restarts", () => {
+    const [old, spec] = ["1.33.4", "1.34.1"].map((kubernetesVersion) => ({ ...deployed, kubernetesVersion }));
+    const { work } = planTasks(assess(spec, convergedSurvey(old))).find(({ step }) => step === "upgrade-minions");
+    expect(work.configuration.changed.map(({ path }) => path)).toEqual(["/etc/containerd/config.toml"]);
+    expect(work.restarts).toEqual(["containerd.service", "kubelet.service"]);
+    expect(work.configuration.stale).toEqual(work.restarts);
+  });
+
   test("puts a node back in service, without a second drain, if its upgrade stopped short of that", () => {
     const nodes = structuredClone(converged.cluster.nodes);
     nodes.get("prod-web-1").metadata.annotations[UPGRADING] = "schedulable";

@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import compare from "semver/functions/compare";
+import { isVital } from "../../spec/nodes";
 import { bulleted, KubeupError, messageOf } from "../../support/errors";
 import { compactTime } from "../../support/words";
 import { exportPki } from "../cluster/share-pki";
@@ -24,7 +25,7 @@ function draftFolder(file: string): string {
 
 /** It takes no lock and needs no API, so that it can save what is left of a cluster in trouble. */
 async function fill(session: Session, folder: string): Promise<Membership> {
-  const vital = session.nodes.filter((node) => node.isMaster || node.holdsEtcd);
+  const vital = session.nodes.filter(isVital);
   const { nodes, failures } = await survey(session, { nodes: vital, machinesOnly: true });
   const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
   const holders = members.filter(({ holdsEtcd, facts }) => holdsEtcd && facts.paths.includes(SIGNS.etcdData));

@@ -3,22 +3,18 @@ import { holdsExternalEtcd, isVital } from "../../spec/nodes";
 import { hasExternalEtcd } from "../../spec/outline";
 import { DEFAULT_SNAPSHOTTER, runtimeLayout } from "../../spec/runtime";
 import { bulleted, KubeupError } from "../../support/errors";
-import { waitUntilSettled } from "../../support/wait";
 import { compactTime } from "../../support/words";
 import { peerUrl } from "../cluster/etcd";
 import { Kubectl } from "../cluster/kubectl";
 import { withLock } from "../cluster/lock";
-import type { NodeObject } from "../cluster/objects";
-import { withdrawVerification } from "../cluster/record";
 import { importPki, sharePki } from "../cluster/share-pki";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
-import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { etcdConfigPath } from "../components/trial";
 import { converge } from "../converge";
 import { issueMasterCertificates, issueMemberCertificate } from "../etcd/certificates";
 import { MemberHost } from "../etcd/member";
-import { retainAfterRestore } from "../storage/retain";
 import { readUserFiles } from "../files/user-files";
-import { BACKUPS_FOLDER, ETCD_CONFIG, SIGNS } from "../layout";
+import { BACKUPS_FOLDER, SIGNS } from "../layout";
 import { planTasks, STEPS } from "../plan";
 import { machineProblems } from "../preflight/machine";
 import { ownershipProblem } from "../preflight/ownership";
@@ -30,9 +26,10 @@ import { type BundleFolder, imageBundle } from "../software/source";
 import type { Task } from "../step";
 import { foundEtcd } from "../steps/external-etcd";
 import { initialise } from "../steps/found";
+import { retainAfterRestore } from "../storage/retain";
 import type { Shell } from "../transport/shell";
 import type { Source } from "./source";
-import { staleNodes } from "./stale-nodes";
+import { forgetOldMachines } from "./stale-nodes";
 import { TRANSFER_SECONDS } from "./transfer";
 
 const STEP = "restore";
@@ -50,9 +47,7 @@ export function restoreProblems(
   { nodes, failures }: Survey,
   bundle?: BundleFolder,
 ): string[] {
-  const missing = all.flatMap(
-    ({ name, isMaster, holdsEtcd }) => ((isMaster || holdsEtcd) && failures.get(name)?.message) || [],
-  );
+  const missing = all.filter(isVital).flatMap(({ name }) => failures.get(name)?.message ?? []);
   return [
     ...missing,
     ...(missing.length > 0 ? [`A restore needs every master and etcd member. ${LOST_MACHINES_ADVICE}`] : []),
@@ -90,7 +85,7 @@ async function stage(
 ): Promise<void> {
   const values = {
     STAGE,
-    CONFIG: holdsExternalEtcd(keeper.node) ? ETCD_CONFIG : KUBEADM_CONFIG,
+    CONFIG: etcdConfigPath(keeper.node),
     PULL: !imageBundle(situation),
     SNAPSHOTTER: runtimeLayout(situation.spec).snapshotter ?? DEFAULT_SNAPSHOTTER,
     NODE_NAME: keeper.node.name,
@@ -110,7 +105,7 @@ async function replace(shell: Shell, ACTION: string, KEPT = ""): Promise<void> {
 /** Stops the control plane everywhere, and keeps what it held. */
 async function setAside(session: Session, { nodes }: Situation, founder: Shell): Promise<void> {
   const kept = `${BACKUPS_FOLDER}/replaced-${compactTime(new Date())}`;
-  const used = nodes.filter(({ isMaster, holdsEtcd, facts }) => (isMaster || holdsEtcd) && hasKubeadmTraces(facts));
+  const used = nodes.filter((node) => isVital(node) && hasKubeadmTraces(node.facts));
   const healthy = used.find(({ facts }) => facts.isEtcdHealthy);
   if (healthy) await session.shell(healthy, STEP).run("upgrade/snapshot", { FILE: `${kept}/etcd.db` });
   await replace(founder, "begin");
@@ -136,37 +131,6 @@ async function startExternalEtcd(session: Session, situation: Situation, founder
   await keeper.align();
   for (const member of others) await member.add(founder);
   if (keeper.node !== situation.lead) await replace(keeper.shell, "finish");
-}
-
-/** Takes out of the restored data what described the machines of that time. */
-async function forgetOldMachines(founder: Shell, situation: Situation): Promise<void> {
-  const kubectl = new Kubectl(founder);
-  const remove = (...what: string[]): Promise<string> =>
-    kubectl.run(["delete", ...what, "--ignore-not-found", "--wait=false"]);
-  await withdrawVerification(kubectl);
-  // Their holders are gone, and need not be waited for.
-  await remove("leases", "kube-controller-manager", "kube-scheduler");
-  const stale = staleNodes(await kubectl.list<NodeObject>("nodes"), situation);
-  if (stale.length > 0) await remove("nodes", ...stale);
-  // The pods of a node that is still in the code stay, and start again on it.
-  for (const name of stale.filter((node) => !(node in situation.spec.machines)))
-    await remove("pods", "--all-namespaces", `--field-selector=spec.nodeName=${name}`, "--force");
-
-  // A master that joins finds etcd by these pods, which only mirror what the kubelets run.
-  await remove("pods", "--selector=tier=control-plane", "--force");
-  await founder.run("steps/register-again");
-  await waitUntilSettled(120, async () => {
-    const pods = await kubectl.list(
-      "pods",
-      "--selector=tier=control-plane",
-      `--field-selector=spec.nodeName=${founder.node.name}`,
-    );
-    return pods.some(
-      ({ metadata }) => metadata.labels?.component === (hasExternalEtcd(situation.spec) ? "kube-apiserver" : "etcd"),
-    )
-      ? []
-      : [`${founder.node.name} has not registered`];
-  });
 }
 
 async function refound(

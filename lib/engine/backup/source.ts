@@ -41,12 +41,12 @@ function readable(file: string, name: string): string {
 }
 
 /** An API server reads what its own minor release wrote, and the one before. */
-export function versionMismatches(taken: string, { kubernetesVersion }: Spec): string[] {
+function versionMismatches(taken: string, { kubernetesVersion }: Spec): string[] {
   if ([0, 1].includes(minor(kubernetesVersion) - minor(taken))) return [];
   return [`it is of Kubernetes ${taken}, and the cluster's kubernetesVersion is ${kubernetesVersion}.`];
 }
 
-export function mismatches({ cluster, kubernetesVersion, settings }: Manifest, spec: Spec): string[] {
+function mismatches({ cluster, kubernetesVersion, settings }: Manifest, spec: Spec): string[] {
   const wanted = foundingSettings(spec);
   // The data says nothing of the nodes' runtime, and its CAs take the place of any that the cluster made itself.
   const matters = (prop: string): boolean =>

@@ -1,8 +1,9 @@
 import { hostname, userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOST_MACHINES_ADVICE } from "../../spec/lost";
+import type { Node } from "../../spec/nodes";
 import { etcdMachines } from "../../spec/outline";
-import { bulleted, KubeupError, messageOf } from "../../support/errors";
+import { bulleted, KubeupError } from "../../support/errors";
 import type { Session } from "../session";
 import type { Held, Shell } from "../transport/shell";
 
@@ -55,27 +56,35 @@ const heldBy = new WeakMap<Session, AbortSignal>();
 export async function withLock<T>(session: Session, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const held = heldBy.get(session);
   if (held) return work(held);
-  const shells = session.etcdNodes.map((node) => session.shell(node, "lock"));
-  const majority = Math.floor(shells.length / 2) + 1;
+  const { etcdNodes, masters } = session;
+  const majority = Math.floor(etcdNodes.length / 2) + 1;
   const self = describeSelf(session);
   const shares = new Set<Held>();
-  const timerShares: Held[] = [];
-  const failures: unknown[] = [];
+  const timerShares = new Set<Held>();
   const lost = new AbortController();
-  try {
-    await session.connect(session.etcdNodes);
-    // In one order for all, so that of two runs that start together one gets everything.
-    for (const shell of shells) {
+  /** In one order for all, so that of two runs that start together one gets everything. Returns what it passed over. */
+  const acquireEach = async (
+    nodes: readonly Node[],
+    into: Set<Held>,
+    passesOver: (error: KubeupError) => boolean,
+  ): Promise<string[]> => {
+    const failures: string[] = [];
+    await session.connect(nodes);
+    for (const node of nodes) {
       try {
-        shares.add(await acquire(shell, self));
+        into.add(await acquire(session.shell(node, "lock"), self));
       } catch (error) {
-        if (!(error instanceof KubeupError) || error.kind !== "unreachable") throw error;
-        failures.push(error);
+        if (!(error instanceof KubeupError) || !passesOver(error)) throw error;
+        failures.push(error.message);
       }
     }
+    return failures;
+  };
+  try {
+    const failures = await acquireEach(etcdNodes, shares, ({ kind }) => kind === "unreachable");
     if (shares.size < majority) {
-      const heading = `${shares.size} of ${shells.length} ${etcdMachines(session.spec)} can be reached, and a change needs ${majority}:`;
-      throw new KubeupError("unreachable", `${bulleted(heading, failures.map(messageOf))}\n${LOST_MACHINES_ADVICE}`);
+      const heading = `${shares.size} of ${etcdNodes.length} ${etcdMachines(session.spec)} can be reached, and a change needs ${majority}:`;
+      throw new KubeupError("unreachable", `${bulleted(heading, failures)}\n${LOST_MACHINES_ADVICE}`);
     }
     for (const share of shares) {
       void share.ended.then(() => {
@@ -85,15 +94,8 @@ export async function withLock<T>(session: Session, work: (signal: AbortSignal) 
       });
     }
     // These count for no majority. They hold off the renewal timers of masters whose etcd is elsewhere.
-    const others = session.masters.filter((master) => !master.holdsEtcd);
-    await session.connect(others);
-    for (const master of others) {
-      try {
-        timerShares.push(await acquire(session.shell(master, "lock"), self));
-      } catch (error) {
-        if (!(error instanceof KubeupError) || error.kind === "locked") throw error;
-      }
-    }
+    const others = masters.filter((master) => !master.holdsEtcd);
+    await acquireEach(others, timerShares, ({ kind }) => kind !== "locked");
     heldBy.set(session, lost.signal);
     return await work(lost.signal);
   } finally {

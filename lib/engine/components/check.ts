@@ -6,7 +6,7 @@ import { userFilesOn } from "../files/readers";
 import type { PlannedNode, Situation } from "../situation";
 import type { Values } from "../transport/script";
 import type { Shell } from "../transport/shell";
-import { hasOldControlPlane, hasOldEtcd } from "../upgrade/progress";
+import { hasOldMark } from "../upgrade/progress";
 import { argumentsOf, type Component, type Flag, folderOf, staticPodsOn } from "./components";
 import { kubeletSettings } from "./kubelet";
 import { givenFlags, mountsOf } from "./static-pods";
@@ -25,7 +25,7 @@ function settingsOn(node: PlannedNode, component: Component, { spec, files }: Si
     .flatMap(({ path, writable }) => (writable ? [] : [path]))
     .filter((mount) => !isWithin(mount, folderOf(component)) && !coming.some((path) => isWithin(path, mount)));
   // Only the running program can be asked, and it does not know the flags of the release that is to replace it.
-  return { flags: hasOldEtcd(node, spec) || hasOldControlPlane(node, spec) ? [] : givenFlags(component, spec), mounts };
+  return { flags: hasOldMark(node, spec) ? [] : givenFlags(component, spec), mounts };
 }
 
 function isEmpty({ flags = [], config, mounts = [] }: Settings): boolean {

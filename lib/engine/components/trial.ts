@@ -1,5 +1,5 @@
 import { isWithin } from "../../spec/files";
-import { holdsExternalEtcd } from "../../spec/nodes";
+import { holdsExternalEtcd, type Node } from "../../spec/nodes";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { isInPlace, type ManagedFile } from "../config/managed-file";
 import { managedUserFiles } from "../config/user-files";
@@ -22,6 +22,8 @@ export interface Trial extends FileChange {
   readonly forced: readonly Component[];
   readonly isResumed: boolean;
 }
+
+type TrialContext = Pick<TaskContext, "shell" | "node" | "situation">;
 
 /** The files that it takes are not `configure`'s to touch, so they reach a node only once the one before has passed. */
 export function planTrial(node: PlannedNode, situation: Situation): Trial | undefined {
@@ -67,9 +69,13 @@ export function describeTrial({ components, changed, obsolete }: Trial): Pick<Wo
   };
 }
 
+/** The file from which kubeadm makes the manifest of this node's etcd member. */
+export function etcdConfigPath(node: Node): string {
+  return holdsExternalEtcd(node) ? ETCD_CONFIG : KUBEADM_CONFIG;
+}
+
 export async function performTrial(shell: Shell, trial: Omit<Trial, "isResumed">): Promise<void> {
   const { name, address, holdsEtcd } = shell.node;
-  const isApart = holdsExternalEtcd(shell.node);
   const pods = trial.components.filter((component) => component !== "kubelet");
   await shell.run(
     "components/trial",
@@ -79,8 +85,8 @@ export async function performTrial(shell: Shell, trial: Omit<Trial, "isResumed">
       PODS: pods,
       FORCED: trial.forced,
       CONFIG: KUBEADM_CONFIG,
-      ETCD_CONFIG: isApart ? ETCD_CONFIG : KUBEADM_CONFIG,
-      NEEDS_ETCD_DATA: isApart ? pods.includes("etcd") : holdsEtcd && pods.length > 0,
+      ETCD_CONFIG: etcdConfigPath(shell.node),
+      NEEDS_ETCD_DATA: holdsExternalEtcd(shell.node) ? pods.includes("etcd") : holdsEtcd && pods.length > 0,
       NODE: name,
       ADDRESS: address,
     },
@@ -88,17 +94,27 @@ export async function performTrial(shell: Shell, trial: Omit<Trial, "isResumed">
   );
 }
 
-export async function runTrial(trial: Trial, { shell, node, situation }: TaskContext): Promise<void> {
+export async function runTrial(trial: Trial, { shell, node, situation }: TrialContext): Promise<void> {
   // After an interruption a component may be down, and only the trial itself would roll it back.
   if (!trial.isResumed) await checkComponents(shell, node, situation, trial.components);
   await performTrial(shell, trial);
 }
 
-/** Gives a member of an external etcd its new settings, with the files that those name. */
-export function runEtcdTrial(context: TaskContext): Promise<void> {
-  const { node, situation } = context;
+/** Of the files that `configure` leaves to a trial, those that etcd reads. */
+function planEtcdTrial({ node, situation }: TrialContext): Trial {
   const { changed = [], isResumed = false } = planTrial(node, situation) ?? {};
   const places = placesOf("etcd", situation.spec);
   const read = changed.filter(({ path }) => places.some((place) => isWithin(path, place)));
-  return runTrial({ components: ["etcd"], forced: [], changed: read, obsolete: [], isResumed }, context);
+  return { components: ["etcd"], forced: [], changed: read, obsolete: [], isResumed };
+}
+
+/** Makes etcd's manifest again, with the files that its flags name. It restarts if the manifest comes out different. */
+export function runEtcdTrial(context: TrialContext): Promise<void> {
+  return runTrial(planEtcdTrial(context), context);
+}
+
+/** Writes those files for a member that is stopped, and has nothing to roll back to. */
+export async function writeEtcdFiles(context: TrialContext): Promise<void> {
+  const trial = planEtcdTrial(context);
+  if (trial.changed.length > 0) await performTrial(context.shell, { ...trial, components: [] });
 }

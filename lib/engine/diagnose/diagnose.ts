@@ -7,7 +7,7 @@ import { writePrivateFile } from "../../support/files";
 import { clusterPath } from "../../support/paths";
 import { run } from "../../support/process";
 import { inScratchDirectory } from "../../support/scratch";
-import { CONTROL_PLANE } from "../cluster/control-plane";
+import { CONTROL_PLANE } from "../components/components";
 import { json } from "../config/managed-file";
 import { UNITS } from "../layout";
 import type { Session } from "../session";
@@ -17,11 +17,19 @@ const VALUES = {
   MOST_LINES: 3000,
   UNITS: Object.values(UNITS),
   PODS: ["etcd", ...CONTROL_PLANE, "kube-proxy", "coredns"],
-  KINDS: ["nodes", "pods", "services", "endpointslices", "daemonsets", "deployments", "statefulsets", "jobs"].concat([
+  KINDS: [
+    "nodes",
+    "pods",
+    "services",
+    "endpointslices",
+    "daemonsets",
+    "deployments",
+    "statefulsets",
+    "jobs",
     "poddisruptionbudgets",
     "persistentvolumes",
     "persistentvolumeclaims",
-  ]),
+  ],
 };
 
 export interface Diagnosis {
@@ -69,15 +77,19 @@ async function gather(session: Session, nodes: readonly Node[], folder: string):
       return [scrub(`${into} is missing. ${error.message}`)];
     }
   };
-  const fromAnyMaster = async ([master, ...others]: readonly Node[], failures: string[] = []): Promise<string[]> => {
-    const failure = master && (await collect(master, "cluster"));
-    if (!failure) return failures;
-    return failure.length === 0 ? [] : fromAnyMaster(others, [...failures, ...failure]);
+  const fromAnyMaster = async (): Promise<string[]> => {
+    const failures: string[] = [];
+    for (const master of session.masters) {
+      const failure = await collect(master, "cluster");
+      if (failure.length === 0) return [];
+      failures.push(...failure);
+    }
+    return failures;
   };
 
   const missing = await Promise.all([
     session.inParallel(nodes, (node) => collect(node, `nodes/${node.name}`)),
-    fromAnyMaster(session.masters),
+    fromAnyMaster(),
   ]).then((failures) => failures.flat(2));
   save("spec.json", json(specOutline(session.spec)));
   if (missing.length > 0) save("missing.txt", `${missing.join("\n")}\n`);

@@ -1,5 +1,6 @@
-import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
+import { awaitEtcd } from "../cluster/await-etcd";
 import { addLearner, listMembers, promoteMember } from "../cluster/etcd";
+import { runEtcdTrial, writeEtcdFiles } from "../components/trial";
 import { etcdConfiguration } from "../config/etcd";
 import { loneKubelet } from "../config/kubelet";
 import { ETCD_CONFIG } from "../layout";
@@ -13,7 +14,7 @@ export class MemberHost {
   constructor(
     readonly node: PlannedNode,
     readonly shell: Shell,
-    private readonly situation: Situation,
+    readonly situation: Situation,
   ) {}
 
   /** Stops it and deletes its data. etcd must not list it. */
@@ -30,23 +31,20 @@ export class MemberHost {
   /** Makes it a voter of the running etcd, which must have no learner. It must have no data. */
   async add(master: Shell): Promise<void> {
     await issueMemberCertificate(master, this.shell, this.situation.spec);
+    await writeEtcdFiles(this);
     await addLearner(master, this.node);
     const members = await listMembers(master);
     const peers = members.flatMap(({ name = this.node.name, peerURLs }) => peerURLs.map((url) => [name, url] as const));
     await this.start("existing", peers);
     for (const member of members.filter(({ isLearner }) => isLearner)) await promoteMember(master, member);
-    await this.awaitHealthy();
-  }
-
-  awaitHealthy(): Promise<void> {
-    return awaitHealthy(this.shell, { isMaster: false, holdsEtcd: true });
+    await awaitEtcd(this.shell);
   }
 
   /** Makes its manifest from its configuration again, which restarts it if that comes out different. */
   async align({ isUpgrade = false } = {}): Promise<void> {
     await this.ensureKubelet();
-    await rewriteManifest(this.shell, "etcd");
-    await this.awaitHealthy();
+    await runEtcdTrial(this);
+    await awaitEtcd(this.shell);
     // A master's mark gives the version of its control plane.
     const marks = isUpgrade && !this.node.isMaster;
     await this.act("record", { MEMBERSHIP: marks ? membershipMark(this.node, this.situation) : "" });

@@ -3,6 +3,7 @@ import { KEY_MARK } from "../../spec/authorized-keys";
 import { PROGRAMS } from "../../spec/bundle";
 import type { Spec } from "../../spec/schema";
 import { longestSeconds } from "../certificates/renew";
+import { peerUrl } from "../cluster/etcd";
 import { withNodeSettings } from "../cluster/node-settings";
 import type { NodeObject } from "../cluster/objects";
 import { specDigest } from "../cluster/record";
@@ -22,16 +23,16 @@ import { programFor } from "../software/install";
 import { neededPackages } from "../software/packages";
 import { hostsEntriesDigest } from "../steps/update-hosts-file";
 import { blankSurvey } from "./blank";
-import { convergedOffers, convergedStorage } from "./storage";
+import { convergedOffers, storageModel, type StorageModel } from "./storage";
 
 export function nodeObject(name: string): NodeObject {
   return { kind: "Node", metadata: { name }, spec: {}, status: {} };
 }
 
-function convergedFacts(node: PlannedNode, situation: Situation): NodeFacts {
+function convergedFacts(node: PlannedNode, situation: Situation, storageOf: StorageModel): NodeFacts {
   const { spec } = situation;
   const files = nodeFiles(node, situation);
-  const { storage, units: ofStorage } = convergedStorage(node, spec, situation.nodes);
+  const { storage, units: ofStorage } = storageOf(node);
   const units = [...new Set([...Object.values(UNITS), ...ofStorage, ...files.flatMap((file) => file.reader ?? [])])];
   return {
     ...node.facts,
@@ -69,9 +70,7 @@ function convergedCluster(situation: Situation): ClusterFacts {
   return {
     master: situation.lead.name,
     nodes: new Map(nodes.map((node) => [node.name, objectOf(node)])),
-    etcdMembers: nodes
-      .filter((node) => node.holdsEtcd)
-      .map(({ name, address }) => ({ ID: name, name, peerURLs: [`https://${address}:2380`] })),
+    etcdMembers: situation.etcdNodes.map((node) => ({ ID: node.name, name: node.name, peerURLs: [peerUrl(node)] })),
     workloads: ["DaemonSet/kube-proxy", ...(spec.network.dns === "none" ? [] : ["Deployment/coredns"])],
     record: { "kube-proxy": digestOf("install-kube-proxy"), dns: digestOf("install-dns"), smoke: specDigest(spec) },
     releases: Object.fromEntries(
@@ -91,6 +90,7 @@ function convergedCluster(situation: Situation): ClusterFacts {
 /** What a probe finds after a deploy of the spec has succeeded. */
 export function convergedSurvey(spec: Spec, files: readonly UserFile[] = []): Survey {
   const situation = assess(spec, blankSurvey(spec), undefined, files);
-  const nodes = situation.nodes.map((node) => ({ ...node, facts: convergedFacts(node, situation) }));
+  const storageOf = storageModel(spec, situation.nodes);
+  const nodes = situation.nodes.map((node) => ({ ...node, facts: convergedFacts(node, situation, storageOf) }));
   return { nodes, failures: new Map(), apiFailures: [], cluster: convergedCluster(situation) };
 }

@@ -23,23 +23,25 @@ function glusterVolumes(spec: Spec, servers: readonly Node[]): Record<string, Gl
   return Object.fromEntries(volumes);
 }
 
-export function convergedStorage(
-  node: Node,
-  spec: Spec,
-  nodes: readonly Node[],
-): { storage: StorageFacts; units: string[] } {
+export type StorageModel = (node: Node) => { storage: StorageFacts; units: string[] };
+
+/** What all nodes share is worked out once, since it takes a look at each of them. */
+export function storageModel(spec: Spec, nodes: readonly Node[]): StorageModel {
   const servers = nodes.filter(isStorageNode);
   const volumes = glusterVolumes(spec, servers);
-  const mounted = node.roles.includes("minion") ? Object.keys(volumes) : [];
-  const mounts = Object.fromEntries(mounted.map((name) => [name, fingerprint(mountUnitFile(name, servers)).sha256]));
-  const units = mounted.map(mountUnit);
-  if (!isStorageNode(node)) return { storage: { ...NO_STORAGE, mounts }, units };
-  const peers = servers.flatMap(({ id, address }) => (id === node.id ? [] : [{ uuid: id, names: [address] }]));
-  const bricks = Object.values(volumes)
-    .flatMap(({ sets }) => sets.flat())
-    .flatMap((brick) => (isOn(brick, node) ? [brick.folder] : []));
-  const storage = { ...NO_STORAGE, owner: spec.uid, uuid: node.id, peers, volumes, bricks, mounts };
-  return { storage, units: [...units, GLUSTERD] };
+  const allMounts = Object.fromEntries(
+    Object.keys(volumes).map((name) => [name, fingerprint(mountUnitFile(name, servers)).sha256]),
+  );
+  const allBricks = Object.values(volumes).flatMap(({ sets }) => sets.flat());
+  return (node) => {
+    const mounts = node.roles.includes("minion") ? allMounts : {};
+    const units = Object.keys(mounts).map(mountUnit);
+    if (!isStorageNode(node)) return { storage: { ...NO_STORAGE, mounts }, units };
+    const peers = servers.flatMap(({ id, address }) => (id === node.id ? [] : [{ uuid: id, names: [address] }]));
+    const bricks = allBricks.flatMap((brick) => (isOn(brick, node) ? [brick.folder] : []));
+    const storage = { ...NO_STORAGE, owner: spec.uid, uuid: node.id, peers, volumes, bricks, mounts };
+    return { storage, units: [...units, GLUSTERD] };
+  };
 }
 
 export function convergedOffers({ volumes = {} }: Spec): Offer[] {

@@ -1,4 +1,4 @@
-import type { Node } from "../../spec/nodes";
+import { isVital, type Node } from "../../spec/nodes";
 import { bulleted, KubeupError } from "../../support/errors";
 import { ownershipProblem } from "../preflight/ownership";
 import { survey, type Survey } from "../probe/survey";
@@ -7,7 +7,7 @@ import type { Session } from "../session";
 /** Probes the chosen nodes and the masters, under the lock. Throws unless each chosen one answers and is the cluster's. */
 export async function surveyChosen(session: Session, chosen: readonly Node[], machinesOnly = true): Promise<Survey> {
   const names = new Set(chosen.map((node) => node.name));
-  const nodes = session.nodes.filter((node) => node.isMaster || node.holdsEtcd || names.has(node.name));
+  const nodes = session.nodes.filter((node) => isVital(node) || names.has(node.name));
   const found = await survey(session, { nodes, holdsLock: true, machinesOnly });
   const failures = chosen.flatMap(({ name }) => found.failures.get(name) ?? []);
   const problems = [

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { inScratchDirectory } from "../../support/scratch";
 import type { ReleaseSpec } from "../../spec/schema";
 import { run } from "../../support/process";
+import { inScratchDirectory } from "../../support/scratch";
 import { assetPath } from "../assets";
 import { bundledChart, chartFetch } from "../software/charts";
 import { proxySettings } from "../software/proxy";
@@ -13,6 +13,17 @@ import type { Shell } from "../transport/shell";
 const SPARE_SECONDS = 300;
 const REMOVE_SECONDS = 300;
 
+const UPGRADE_FLAGS = [
+  "--install",
+  "--create-namespace",
+  "--reset-values",
+  "--values=values.json",
+  "--history-max=10",
+  // A chart's notes can quote a password that it has generated.
+  "--hide-notes",
+  "--force-conflicts",
+];
+
 type Chart = NonNullable<ReleaseSpec["chart"]>;
 
 export async function installChart(
@@ -21,19 +32,10 @@ export async function installChart(
   release: ReleaseSpec,
   chart: Chart,
 ): Promise<void> {
-  const helm = (origin: readonly string[], passage: Values, file?: string): Promise<string> => {
-    const flags = [
-      ...["--install", "--create-namespace", "--reset-values", "--values=values.json", "--history-max=10"],
-      // A chart's notes can quote a password that it has generated.
-      ...[
-        "--hide-notes",
-        "--force-conflicts",
-        `--timeout=${release.timeoutSeconds}s`,
-        ...(release.wait ? ["--wait"] : []),
-      ],
-    ];
+  const helm = (origin: readonly string[], access: Values, file?: string): Promise<string> => {
+    const flags = [...UPGRADE_FLAGS, `--timeout=${release.timeoutSeconds}s`, ...(release.wait ? ["--wait"] : [])];
     const values = {
-      ...passage,
+      ...access,
       RELEASE: name,
       NAMESPACE: release.namespace,
       VALUES: JSON.stringify(chart.values),

@@ -26,6 +26,12 @@ export function releaseDigest({ namespace, chart, manifest }: ReleaseSpec): stri
   return sha256(JSON.stringify({ namespace, chart, manifest }));
 }
 
+/** Helm cannot move a release to another namespace, nor take over a manifest's objects. */
+export function isSameRelease(record: ReleaseRecord, release: ReleaseSpec | undefined): boolean {
+  if (!release || record.isChart !== (release.chart !== undefined)) return false;
+  return !record.isChart || record.namespace === release.namespace;
+}
+
 /** By release name, from the engine's config maps. */
 export function parseReleaseRecords(
   configMaps: readonly { metadata: { name: string }; data?: object }[],

@@ -5,11 +5,10 @@ import { KubeupError } from "../../support/errors";
 import { installChart } from "../releases/charts";
 import { matcher, nameOf } from "../releases/live-objects";
 import { applyObjects, deleteObjects, manifestObjects } from "../releases/manifests";
-import { releaseDigest, type ReleaseRecord, writeReleaseRecord } from "../releases/records";
+import { isSameRelease, releaseDigest, type ReleaseRecord, writeReleaseRecord } from "../releases/records";
 import { withSecrets } from "../releases/secrets";
 import type { Situation } from "../situation";
 import { clusterStep, type Step, type TaskContext, type Work } from "../step";
-import { isSameRelease } from "./remove-releases";
 
 interface Apply extends Work {
   readonly name: string;

@@ -2,9 +2,9 @@
 import { holdsEtcdWithoutCa, holdsExternalEtcd } from "../../spec/nodes";
 import { hasExternalEtcd } from "../../spec/outline";
 import { longestSeconds } from "../certificates/renew";
+import { awaitEtcd } from "../cluster/await-etcd";
 import { isMemberOn, listMembers, peerUrl, removeMember } from "../cluster/etcd";
 import { undoKubeadm } from "../cluster/undo-kubeadm";
-import { runEtcdTrial } from "../components/trial";
 import { etcdConfiguration } from "../config/etcd";
 import { isInPlace } from "../config/managed-file";
 import { issueMasterCertificates, issueMemberCertificate } from "../etcd/certificates";
@@ -24,6 +24,13 @@ function everyMember({ session, situation }: TaskContext, step: string): MemberH
 function isVoter({ name, facts }: PlannedNode, { state, cluster }: Situation): boolean {
   if (state === "blank" || !facts.paths.includes(SIGNS.etcdData)) return false;
   return cluster?.etcdMembers.some((member) => member.name === name && !member.isLearner) ?? true;
+}
+
+/** The ids of the members whose data is gone. etcd takes no new member while it lists one that is down. */
+function lostMembers({ etcdNodes, cluster }: Situation): string[] {
+  const blank = etcdNodes.filter(({ facts }) => !facts.paths.includes(SIGNS.etcdData));
+  const members = cluster?.etcdMembers ?? [];
+  return members.filter((member) => blank.some((node) => isMemberOn(node, member))).map(({ ID }) => ID);
 }
 
 /** The files that changed since a voter's manifest was made. A new version's are left to `upgrade-etcd`. */
@@ -53,7 +60,7 @@ export const foundEtcd = nodeStep({
     for (const stage of [
       (member: MemberHost): Promise<void> => issueMemberCertificate(shell, member.shell, situation.spec),
       (member: MemberHost): Promise<void> => member.start("new", peers),
-      (member: MemberHost): Promise<void> => member.awaitHealthy(),
+      (member: MemberHost): Promise<void> => awaitEtcd(member.shell),
       // This takes away the flag that lets a member found a cluster.
       (member: MemberHost): Promise<void> => member.align(),
     ])
@@ -100,12 +107,15 @@ export const joinEtcd = nodeStep({
     return {
       reason: `${isListed ? "remove its old member, then " : ""}add it as a learner, and promote it`,
       inTurn: true,
+      lost: lostMembers(situation),
     };
   },
-  async run(_work, { node, shell, kubectl: { shell: master }, situation }) {
+  async run({ lost }, { node, shell, kubectl: { shell: master }, situation }) {
     const host = new MemberHost(node, shell, situation);
     // etcd takes one learner at a time, and any that it has is left from a run that did not finish.
-    const stale = (await listMembers(master)).filter((member) => member.isLearner || isMemberOn(node, member));
+    const stale = (await listMembers(master)).filter(
+      (member) => member.isLearner || isMemberOn(node, member) || lost.includes(member.ID),
+    );
     for (const member of stale) await removeMember(master, member);
     await (node.isNew ? undoKubeadm(shell) : host.wipe());
     await host.add(master);
@@ -126,8 +136,7 @@ export const alignEtcd = nodeStep({
   },
   async run(_work, context) {
     // With another member down, this restart could cost the quorum.
-    await Promise.all(everyMember(context, "align-etcd").map((member) => member.awaitHealthy()));
-    if (context.situation.spec.components?.etcd) await runEtcdTrial(context);
+    await Promise.all(everyMember(context, "align-etcd").map((member) => awaitEtcd(member.shell)));
     await new MemberHost(context.node, context.shell, context.situation).align();
   },
 });

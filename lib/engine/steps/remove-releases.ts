@@ -1,17 +1,10 @@
 import { inDependencyOrder } from "../../spec/releases";
-import type { ReleaseSpec } from "../../spec/schema";
 import { removeChart } from "../releases/charts";
 import { deleteObjects } from "../releases/manifests";
-import { deleteReleaseRecord, type ReleaseRecord } from "../releases/records";
+import { deleteReleaseRecord, isSameRelease } from "../releases/records";
 import { clusterStep } from "../step";
 import { installPrograms } from "./install-programs";
 import { labelNodes } from "./label-nodes";
-
-/** Helm cannot move a release to another namespace, nor take over a manifest's objects. */
-export function isSameRelease(record: ReleaseRecord, release: ReleaseSpec | undefined): boolean {
-  if (!release || record.isChart !== (release.chart !== undefined)) return false;
-  return !record.isChart || record.namespace === release.namespace;
-}
 
 /** Before any is applied, since a renamed chart cannot be installed while the old one owns its objects. */
 export const removeReleases = clusterStep({

@@ -1,6 +1,7 @@
 import { isVital } from "../../spec/nodes";
-import { awaitHealthy, CONTROL_PLANE } from "../cluster/control-plane";
+import { awaitHealthy } from "../cluster/control-plane";
 import { assertSparable } from "../cluster/outage";
+import { staticPodsOn } from "../components/components";
 import { UNITS } from "../layout";
 import { nodeStep } from "../step";
 
@@ -13,7 +14,7 @@ export const restartServices = nodeStep({
   needsApi: true,
   plan(node, { restartsServices }) {
     if (!restartsServices || node.isNew) return undefined;
-    const pods = [...(node.holdsEtcd ? ["etcd"] : []), ...(node.isMaster ? CONTROL_PLANE : [])];
+    const pods = staticPodsOn(node);
     return { reason: "as asked", inTurn: isVital(node), restarts: [...SERVICES, ...pods], pods };
   },
   async run({ pods }, { session, node, shell }) {

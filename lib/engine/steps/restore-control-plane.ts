@@ -1,10 +1,11 @@
+import { awaitOtherMembers } from "../cluster/await-etcd";
 import { awaitHealthy } from "../cluster/control-plane";
-import { awaitOtherMembers } from "../cluster/other-members";
 import { staticPodsOn } from "../components/components";
-import { describeTrial, planTrial, runTrial } from "../components/trial";
+import { describeTrial, planTrial, runTrial, type Trial } from "../components/trial";
 import { KUBEADM_CONFIG, kubeadmFiles } from "../config/kubeadm";
 import { isInPlace } from "../config/managed-file";
-import { nodeStep } from "../step";
+import type { PlannedNode, Situation } from "../situation";
+import { nodeStep, type Work } from "../step";
 import { hasOldControlPlane } from "../upgrade/progress";
 import { configure } from "./configure";
 import { renewCertificates } from "./renew-certificates";
@@ -12,30 +13,48 @@ import { upgradeControlPlane } from "./upgrade-control-plane";
 
 const NAME = "restore-control-plane";
 
+interface Repair extends Work {
+  readonly trial?: Trial;
+}
+
+function planRepair(node: PlannedNode, situation: Situation): Repair | undefined {
+  if (node.isNew || staticPodsOn(node).length === 0) return undefined;
+  const isConfigured = kubeadmFiles(node, situation).every((file) => isInPlace(file, node.facts));
+  const altered = [...new Set([...node.facts.alteredControlPlane, ...(isConfigured ? [] : [KUBEADM_CONFIG])])];
+  const isUpgraded = situation.state === "running" && hasOldControlPlane(node, situation.spec);
+  const trial = isUpgraded ? undefined : planTrial(node, situation);
+  if (altered.length === 0 && !trial) return undefined;
+  const { reason, restarts = [] } = trial ? describeTrial(trial) : {};
+  return {
+    reason: [altered.length > 0 && `changed: ${altered.join(", ")}`, reason].filter(Boolean).join("; "),
+    // With the API down there is no quorum to protect, and the masters may need each other to regain it.
+    inTurn: (situation.state === "running" || !node.isMaster) && (!node.holdsEtcd || node.facts.isEtcdHealthy),
+    restarts,
+    trial,
+  };
+}
+
+/**
+ * A member that was down may be up by now, and must not restart beside another. So those go first, one after the other,
+ * unless they need each other for a quorum.
+ */
+function sickMemberBefore(node: PlannedNode, { inTurn }: Repair, situation: Situation): PlannedNode | undefined {
+  const { etcdNodes } = situation;
+  const sick = etcdNodes.filter((member) => !member.facts.isEtcdHealthy && planRepair(member, situation));
+  if (inTurn) return sick.at(-1);
+  const hasQuorum = etcdNodes.some((member) => member.facts.isEtcdHealthy);
+  return hasQuorum && sick.includes(node) ? sick[sick.indexOf(node) - 1] : undefined;
+}
+
 export const restoreControlPlane = nodeStep({
   name: NAME,
   title: "Bring the control plane in line",
   // The API server that this waits for may need the other masters' services.
   after: [configure, upgradeControlPlane, renewCertificates],
   plan(node, situation) {
-    if (node.isNew || staticPodsOn(node).length === 0) return undefined;
-    const isConfigured = kubeadmFiles(node, situation).every((file) => isInPlace(file, node.facts));
-    const altered = [...new Set([...node.facts.alteredControlPlane, ...(isConfigured ? [] : [KUBEADM_CONFIG])])];
-    const isUpgraded = situation.state === "running" && hasOldControlPlane(node, situation.spec);
-    const trial = isUpgraded ? undefined : planTrial(node, situation);
-    if (altered.length === 0 && !trial) return undefined;
-    const { reason, restarts = [] } = trial ? describeTrial(trial) : {};
-    // With the API down there is no quorum to protect, and the masters may need each other to regain it.
-    const inTurn = (situation.state === "running" || !node.isMaster) && (!node.holdsEtcd || node.facts.isEtcdHealthy);
-    const sick = situation.etcdNodes.find((other) => !other.isNew && !other.facts.isEtcdHealthy);
-    return {
-      reason: [altered.length > 0 && `changed: ${altered.join(", ")}`, reason].filter(Boolean).join("; "),
-      inTurn,
-      // A member that was down may be up by now, and must not restart beside this one.
-      yieldsTo: inTurn && sick ? { step: NAME, node: sick.name } : undefined,
-      restarts,
-      trial,
-    };
+    const repair = planRepair(node, situation);
+    const sick = repair && sickMemberBefore(node, repair, situation);
+    return repair && { ...repair, yieldsTo: sick && { step: NAME, node: sick.name } };
   },
   async run({ trial, inTurn }, context) {
     const { node, shell } = context;

@@ -1,13 +1,13 @@
 import { holdsExternalEtcd } from "../../spec/nodes";
-import { awaitHealthy, rewriteManifest } from "../cluster/control-plane";
-import { awaitOtherMembers } from "../cluster/other-members";
-import { describeTrial, planTrial, runEtcdTrial, runTrial } from "../components/trial";
+import { awaitOtherMembers } from "../cluster/await-etcd";
+import { awaitHealthy } from "../cluster/control-plane";
+import { describeTrial, etcdConfigPath, planTrial, runEtcdTrial, runTrial } from "../components/trial";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
 import { MemberHost } from "../etcd/member";
-import { ETCD_CONFIG } from "../layout";
+import { BACKUPS_FOLDER } from "../layout";
 import { membershipMark, type PlannedNode, type Situation } from "../situation";
 import { imageBundle } from "../software/source";
-import { nodeStep } from "../step";
+import { nodeStep, type TaskContext } from "../step";
 import { begunVersion, hasOldControlPlane, hasOldEtcd } from "../upgrade/progress";
 import { configure } from "./configure";
 import { alignEtcd } from "./external-etcd";
@@ -21,16 +21,21 @@ function isBeginning(situation: Situation): boolean {
   return situation.masters.every((master) => master.isNew || isDue(master, situation));
 }
 
+/** Before anything stops, so that no restart waits for a download. */
+async function pullImages({ shell, situation }: TaskContext, config: string): Promise<void> {
+  if (!imageBundle(situation)) await shell.run("upgrade/pull", { CONFIG: config });
+}
+
 export const snapshotEtcd = nodeStep({
   name: "snapshot-etcd",
   title: "Take a snapshot of etcd",
   after: [configure, alignEtcd],
   needsApi: true,
   plan(node, situation) {
-    if (node !== situation.lead || node.isNew || !isBeginning(situation)) return undefined;
+    if (node !== situation.lead || !isDue(node, situation) || !isBeginning(situation)) return undefined;
     // It is too late once a member has been upgraded.
     if (situation.etcdNodes.some((member) => !member.isNew && !hasOldEtcd(member, situation.spec))) return undefined;
-    const file = `/var/backups/kubeup/etcd-before-${situation.spec.kubernetesVersion}.db`;
+    const file = `${BACKUPS_FOLDER}/etcd-before-${situation.spec.kubernetesVersion}.db`;
     return { reason: `to ${file}`, file, isResumed: situation.etcdNodes.some(begunVersion) };
   },
   async run({ file, isResumed }, { session, shell, node }) {
@@ -50,15 +55,12 @@ export const upgradeEtcd = nodeStep({
       : undefined,
   async run(_work, context) {
     const { node, shell, situation } = context;
-    const isExternal = holdsExternalEtcd(node);
-    const values = { CONFIG: isExternal ? ETCD_CONFIG : KUBEADM_CONFIG, PULL: !imageBundle(situation) };
-    const answer = await shell.run("upgrade/images", values);
+    const config = etcdConfigPath(node);
+    await pullImages(context, config);
     if (situation.spec.upgrade?.safety !== "offline") await awaitOtherMembers(context);
-    const isChanged = answer.includes("changed");
-    // Its flags may name files that only a trial writes.
-    if (situation.spec.components?.etcd && (isExternal || isChanged)) await runEtcdTrial(context);
-    if (isExternal) return new MemberHost(node, shell, situation).align({ isUpgrade: true });
-    if (isChanged) await rewriteManifest(shell, "etcd");
+    if (holdsExternalEtcd(node)) return new MemberHost(node, shell, situation).align({ isUpgrade: true });
+    const answer = await shell.run("upgrade/compare-etcd", { CONFIG: config });
+    if (answer.includes("changed")) await runEtcdTrial(context);
     await awaitHealthy(shell);
   },
 });
@@ -84,7 +86,7 @@ export const upgradeControlPlane = nodeStep({
   async run({ trial, isFirst }, context) {
     const { node, shell, situation } = context;
     // A master that holds etcd has pulled them for that.
-    if (!node.holdsEtcd && !imageBundle(situation)) await shell.run("upgrade/pull", { CONFIG: KUBEADM_CONFIG });
+    if (!node.holdsEtcd) await pullImages(context, KUBEADM_CONFIG);
     if (trial) await runTrial(trial, context);
     await awaitHealthy(shell);
     const values = {

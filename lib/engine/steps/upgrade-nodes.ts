@@ -1,20 +1,20 @@
 import type { ProgramName } from "../../spec/bundle";
 import { isVital } from "../../spec/nodes";
+import { awaitOtherMembers } from "../cluster/await-etcd";
 import { awaitHealthy } from "../cluster/control-plane";
 import { drain } from "../cluster/drain";
 import { isReady } from "../cluster/objects";
-import { awaitOtherMembers } from "../cluster/other-members";
-import { fingerprint } from "../config/managed-file";
+import type { ManagedFile } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
 import { type Unit, UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { install, type Program, programFor } from "../software/install";
 import { isOwnProgram } from "../software/source";
-import { nodeStep, type TaskContext, type Work } from "../step";
+import { nodeStep, type Step, type TaskContext, type Work } from "../step";
 import { isStorageNode } from "../storage/pool";
 import { awaitUpgradedKubelet } from "../upgrade/await-kubelet";
 import { hasOldKubelet, needsNodeUpgrade, UPGRADING } from "../upgrade/progress";
-import { type Configuration, planConfiguration, writeConfiguration } from "./configure";
+import { type Configuration, writeConfiguration } from "./configure";
 import { restoreControlPlane } from "./restore-control-plane";
 
 /** The kubelet comes last, since its version says that the others are in place. */
@@ -27,30 +27,29 @@ interface NodeUpgrade extends Work {
   readonly configuration?: Configuration;
 }
 
+/** The files that differ once the node has these programs. `configure` writes them for the programs that it has now. */
+function filesChangedBy(programs: readonly Program[], node: PlannedNode, situation: Situation): ManagedFile[] {
+  const versions = Object.fromEntries(programs.map(({ name, version }) => [name, version]));
+  const upgraded = { ...node, facts: { ...node.facts, programs: { ...node.facts.programs, ...versions } } };
+  const before = new Map(nodeFiles(node, situation).map(({ path, content }) => [path, content]));
+  return nodeFiles(upgraded, situation).filter(({ path, content }) => content !== before.get(path));
+}
+
 function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | undefined {
   const { spec, cluster } = situation;
   if (node.isNew || !needsNodeUpgrade(node, spec, cluster)) return undefined;
   if (!hasOldKubelet(node, spec))
     return { reason: "put it back in service", drains: false, programs: [], restarts: [] };
 
-  const { facts } = node;
   const programs = NODE_PROGRAMS.map((name) => programFor(name, node, situation)).filter(
-    ({ name, version }) => isOwnProgram(name, spec) && facts.programs[name] !== version,
+    ({ name, version }) => isOwnProgram(name, spec) && node.facts.programs[name] !== version,
   );
-  const restarts = [...(programs.some(({ name }) => name === "containerd") ? [UNITS.containerd] : []), UNITS.kubelet];
-  const upgraded = { ...facts.programs, ...Object.fromEntries(programs.map(({ name, version }) => [name, version])) };
-  // By then the step `configure` has written the files of the old release, and started their units.
-  const files = Object.fromEntries(nodeFiles(node, situation).map((file) => [file.path, fingerprint(file)]));
-  const then = {
-    ...facts,
-    files,
-    programs: upgraded,
-    pendingUnits: restarts,
-    podRouteCount: situation.peers.length - 1,
-  };
-  const configuration = planConfiguration({ ...node, facts: then }, situation);
+  const changed = filesChangedBy(programs, node, situation);
+  const replaced = [...(programs.some(({ name }) => name === "containerd") ? [UNITS.containerd] : []), UNITS.kubelet];
+  const restarts = [...new Set([...changed.flatMap(({ reader }) => reader ?? []), ...replaced])];
   const drains = spec.upgrade?.safety !== "offline" && cluster?.nodes.has(node.name) === true;
   const reason = `${drains ? "drain it, " : ""}restart it with ${programs.map(({ name, version }) => `${name} ${version}`).join(", ")}`;
+  const configuration = { reason, changed, obsolete: [], units: restarts, stale: restarts, readers: [] };
   return { reason, drains, programs, restarts, configuration };
 }
 
@@ -88,24 +87,32 @@ export const upgradeMasters = nodeStep({
 });
 
 /** Storage nodes go one at a time whatever `maxParallel` says, so that no two replicas are at risk together. */
-function earlierStorageNode(node: PlannedNode, situation: Situation): Work["yieldsTo"] {
-  if (!isStorageNode(node)) return undefined;
-  const { nodes, spec, cluster } = situation;
-  const earlier = nodes
-    .slice(0, nodes.indexOf(node))
-    .findLast((other) => isStorageNode(other) && !other.isNew && needsNodeUpgrade(other, spec, cluster));
-  return earlier && { step: "upgrade-minions", node: earlier.name };
+function withStorageInTurn(step: Step): Step {
+  return {
+    ...step,
+    plan(situation, earlier) {
+      const storage = new Set(situation.nodes.filter(isStorageNode).map(({ name }) => name));
+      let last: Work["yieldsTo"];
+      return step.plan(situation, earlier).map((task) => {
+        if (task.node === undefined || !storage.has(task.node)) return task;
+        const work = { ...task.work, yieldsTo: last };
+        last = { step: task.step, node: task.node };
+        return { ...task, work };
+      });
+    },
+  };
 }
 
-export const upgradeMinions = nodeStep({
-  name: "upgrade-minions",
-  title: "Upgrade the minions",
-  after: [upgradeMasters],
-  needsApi: true,
-  plan(node, situation) {
-    const work = isVital(node) ? undefined : planUpgrade(node, situation);
-    const yieldsTo = work && earlierStorageNode(node, situation);
-    return work && { ...work, inTurn: true, atOnce: situation.spec.upgrade?.maxParallel, yieldsTo };
-  },
-  run: runUpgrade,
-});
+export const upgradeMinions = withStorageInTurn(
+  nodeStep({
+    name: "upgrade-minions",
+    title: "Upgrade the minions",
+    after: [upgradeMasters],
+    needsApi: true,
+    plan(node, situation) {
+      const work = isVital(node) ? undefined : planUpgrade(node, situation);
+      return work && { ...work, inTurn: true, atOnce: situation.spec.upgrade?.maxParallel };
+    },
+    run: runUpgrade,
+  }),
+);

@@ -6,12 +6,17 @@ import type { ProbedNode } from "../probe/survey";
 /** On a Node from its drain until it is back in service. The value says whether it was cordoned before. */
 export const UPGRADING = `${OWN_PREFIX}upgrading`;
 
-export function hasOldControlPlane({ isMaster, facts }: ProbedNode, spec: Spec): boolean {
-  return isMaster && facts.membership !== undefined && facts.membership.kubernetesVersion !== spec.kubernetesVersion;
+/** A node is marked with the new version once its static pods run that. */
+export function hasOldMark({ facts }: ProbedNode, spec: Spec): boolean {
+  return facts.membership !== undefined && facts.membership.kubernetesVersion !== spec.kubernetesVersion;
 }
 
-export function hasOldEtcd({ holdsEtcd, facts }: ProbedNode, spec: Spec): boolean {
-  return holdsEtcd && facts.membership !== undefined && facts.membership.kubernetesVersion !== spec.kubernetesVersion;
+export function hasOldControlPlane(node: ProbedNode, spec: Spec): boolean {
+  return node.isMaster && hasOldMark(node, spec);
+}
+
+export function hasOldEtcd(node: ProbedNode, spec: Spec): boolean {
+  return node.holdsEtcd && hasOldMark(node, spec);
 }
 
 /** The release to which some of this node's static pods have gone, in an upgrade that did not get to mark it. */

@@ -1,5 +1,4 @@
 #!/bin/bash
 # Prints "changed" if the new release brings another etcd.
-if $PULL; then kubeadm config images pull --config "$CONFIG" >&2; fi
 image=$(kubeadm config images list --config "$CONFIG" | grep /etcd:)
 grep --quiet --line-regexp --fixed-strings "    image: $image" /etc/kubernetes/manifests/etcd.yaml || echo changed
