@@ -6,8 +6,8 @@ import { machineSettings } from "../spec/edits";
 import { membersOf, type Outline } from "../spec/outline";
 import { runtimeLayout } from "../spec/runtime";
 import type { Spec } from "../spec/schema";
-import { Access, type AccessRequest } from "./access";
 import { volumeLayouts } from "../spec/volumes";
+import { Access, type AccessRequest } from "./access";
 import { provisioner } from "./hooks";
 import { addLocal, DataResource, type DataResourceConfig, HookQuery, stringToken } from "./pieces";
 import { StackSupport } from "./stack-support";
@@ -68,9 +68,12 @@ export class Lifecycle extends Construct {
     });
     const spec = this.add("spec", { input: () => literal(describe()) });
     const identity = (): unknown => ({ cluster, uid: uid.getStringAttribute("id") });
+    const names = addLocal(this, cluster, "members", () =>
+      literal(Object.fromEntries(Object.keys(describe().machines).map((name) => [name, true]))),
+    );
     const members = this.add("member", {
-      forEach: `${outline}.machines`,
-      replaceOn: "each.value",
+      forEach: names,
+      replaceOn: `${outline}.machines[each.key]`,
       input: identity,
       dependsOn: [spec],
       hook: { onDestroy: { hook: "remove-member", input: "merge(self.input, {node = each.key})" } },

@@ -16,6 +16,7 @@ export interface DataResourceConfig {
   readonly input?: () => unknown;
   /** Keeps the input that the resource was created with. */
   readonly freezeInput?: boolean;
+  /** Terraform walks the whole of it again for each instance, so for many of them keep its values flat. */
   readonly forEach?: string;
   readonly replaceOn?: string;
   readonly dependsOn?: ITerraformDependable[];

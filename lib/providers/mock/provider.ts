@@ -3,7 +3,7 @@ import { logicalId } from "../../spec/addresses";
 import { Cidr } from "../../spec/cidr";
 import { sha256 } from "../../support/digest";
 import { OutOfDateMachines } from "../../terraform/out-of-date";
-import { DataResource } from "../../terraform/pieces";
+import { addLocal, DataResource } from "../../terraform/pieces";
 import type { ClusterRequest, Infrastructure, Machine, PoolRequest, Provider } from "../provider";
 
 const DEFAULT_NODE_CIDR = "10.0.0.0/16";
@@ -14,15 +14,16 @@ class MockInfrastructure implements Infrastructure {
   private readonly capacity: number;
   private readonly taken = new Set<number>();
   private readonly outOfDate: OutOfDateMachines;
+  private readonly generations = new Map<string, number>();
   private count = 0;
 
   constructor(scope: Construct, cluster: ClusterRequest) {
     this.outOfDate = new OutOfDateMachines(scope, cluster.name);
     // All that there is of a machine: what it was made from.
     const machines = new DataResource(scope, logicalId(cluster.name, "machine"), {
-      forEach: this.outOfDate.wanted,
-      replaceOn: `[each.value.generation, terraform_data.${logicalId(cluster.name, "uid")}.id]`,
-      input: (): string => "${each.value.shape}",
+      forEach: addLocal(scope, cluster.name, "generations", () => Object.fromEntries(this.generations)),
+      replaceOn: `[each.value, terraform_data.${logicalId(cluster.name, "uid")}.id]`,
+      input: (): string => `\${${this.outOfDate.wanted}[each.key].shape}`,
       freezeInput: true,
     });
     this.outOfDate.read(machines.address, "machine.input");
@@ -43,9 +44,10 @@ class MockInfrastructure implements Infrastructure {
   addPool(_scope: Construct, pool: PoolRequest): Machine[] {
     const { cpus, memoryMiB, diskSizeGiB } = pool;
     this.outOfDate.want(pool, () => ({ cpus, memoryMiB, diskSizeGiB }));
+    for (const name of pool.machineNames) this.generations.set(name, pool.generations[name] ?? 0);
     return pool.machineNames.map((name) => ({
       name,
-      id: `${name}.${pool.generations[name] ?? 0}`,
+      id: `${name}.${this.generations.get(name)}`,
       address: this.allocate(name),
       ssh: { host: `${name}.invalid` },
     }));
