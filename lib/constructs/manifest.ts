@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Construct } from "constructs";
-import type * as ManifestRules from "../spec/manifest";
+import { checkedObjects, decodeText, parseManifest } from "../spec/manifest";
 import { resolveUserPath } from "../support/paths";
 import { addAsset, sourceProblems } from "../terraform/assets";
 import { isToken } from "../terraform/text";
@@ -19,7 +19,7 @@ export interface ManifestProps extends ReleaseProps {
 }
 
 function textProblems(origin: string, text: string): string[] {
-  const { objects, problems } = rules().parseManifest(text);
+  const { objects, problems } = parseManifest(text);
   // A file that was emptied by mistake would delete all that it held.
   if (objects.length + problems.length === 0)
     return [`${origin} holds no object. To delete them all, remove the Manifest.`];
@@ -30,19 +30,13 @@ function contentProblems({ objects, content, source }: ManifestProps): string[] 
   if ([objects, content, source].filter((given) => given !== undefined).length !== 1) {
     return ["a manifest takes exactly one of objects, content and source."];
   }
-  if (objects) return isToken(objects) || objects.some(isToken) ? [] : rules().checkedObjects(objects).problems;
+  if (objects) return isToken(objects) || objects.some(isToken) ? [] : checkedObjects(objects).problems;
   if (source === undefined) return isToken(content) ? [] : textProblems("content", content ?? "");
   const missing = sourceProblems(source);
   if (missing.length > 0) return missing;
   const path = resolveUserPath(source);
   if (statSync(path).isDirectory()) return [`source "${source}" is a folder. Give a file, or use a HelmChart.`];
-  return textProblems(`source "${source}"`, rules().decodeText(readFileSync(path)));
-}
-
-/** Loaded on first use, so that a stack with no manifest does not pay for the YAML parser. */
-function rules(): typeof ManifestRules {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  return require("../spec/manifest") as typeof ManifestRules;
+  return textProblems(`source "${source}"`, decodeText(readFileSync(path)));
 }
 
 /** Kubernetes objects. One that leaves the manifest is deleted from the cluster. */

@@ -1,14 +1,14 @@
 import type { AwsOptions } from "./aws/options";
-import { AwsProvider } from "./aws/provider";
+import type * as Aws from "./aws/provider";
 import type { GceOptions } from "./gce/options";
-import { GceProvider } from "./gce/provider";
+import type * as Gce from "./gce/provider";
 import type { HostsOptions } from "./hosts/options";
-import { HostsProvider } from "./hosts/provider";
-import { type LocalOptions, LocalProvider } from "./local/provider";
+import type * as Hosts from "./hosts/provider";
+import type * as Local from "./local/provider";
 import { MockProvider } from "./mock/provider";
 import type { Provider } from "./provider";
 import type { VagrantOptions } from "./vagrant/options";
-import { VagrantProvider } from "./vagrant/provider";
+import type * as Vagrant from "./vagrant/provider";
 
 /** The settings of each built-in provider. Only the selected provider's are read. */
 export interface ProviderBlocks {
@@ -19,19 +19,21 @@ export interface ProviderBlocks {
   /** @default - none; the provider needs it */
   readonly hosts?: HostsOptions;
   /** @default - Docker if it runs, else Podman */
-  readonly local?: LocalOptions;
+  readonly local?: Local.LocalOptions;
   /** @default - the first hypervisor that the computer has, with a distribution's own box */
   readonly vagrant?: VagrantOptions;
 }
 
+/* eslint-disable @typescript-eslint/no-require-imports -- a stack loads only the providers that it selects */
 const BUILT_IN = new Map<string, (blocks: ProviderBlocks) => Provider>([
-  ["aws", (blocks): Provider => new AwsProvider(blocks.aws)],
-  ["gce", (blocks): Provider => new GceProvider(blocks.gce)],
-  ["hosts", (blocks): Provider => new HostsProvider(blocks.hosts)],
-  ["local", (blocks): Provider => new LocalProvider(blocks.local)],
+  ["aws", ({ aws }): Provider => new (require("./aws/provider") as typeof Aws).AwsProvider(aws)],
+  ["gce", ({ gce }): Provider => new (require("./gce/provider") as typeof Gce).GceProvider(gce)],
+  ["hosts", ({ hosts }): Provider => new (require("./hosts/provider") as typeof Hosts).HostsProvider(hosts)],
+  ["local", ({ local }): Provider => new (require("./local/provider") as typeof Local).LocalProvider(local)],
   ["mock", (): Provider => new MockProvider()],
-  ["vagrant", (blocks): Provider => new VagrantProvider(blocks.vagrant)],
+  ["vagrant", ({ vagrant }): Provider => new (require("./vagrant/provider") as typeof Vagrant).VagrantProvider(vagrant)],
 ]);
+/* eslint-enable @typescript-eslint/no-require-imports */
 
 const registered = new Map<string, Provider>();
 

@@ -16,7 +16,8 @@ export class Cidr {
     if (typeof text !== "string" || !IPv4.isValidCIDR(text)) return undefined;
     const [address, prefix] = IPv4.parseCIDR(text);
     if (`${address.toString()}/${prefix}` !== text) return undefined;
-    return new Cidr(toNumber(IPv4.networkAddressFromCIDR(text)), prefix);
+    const number = toNumber(address);
+    return new Cidr(number - (number % 2 ** (32 - prefix)), prefix);
   }
 
   static parse(text: string): Cidr {

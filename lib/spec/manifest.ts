@@ -1,4 +1,4 @@
-import { parseAllDocuments } from "yaml";
+import { loadYaml } from "../support/load-yaml";
 
 export interface ManifestObject {
   readonly apiVersion: string;
@@ -35,7 +35,7 @@ export function checkedObjects(documents: readonly unknown[]): Parsed {
 export function parseManifest(text: string, { uniqueKeys = true } = {}): Parsed {
   const garbled = text.split("\n").findIndex((line) => line.includes("\ufffd"));
   if (garbled >= 0) return { objects: [], problems: [`line ${garbled + 1} is not UTF-8. Save the file as UTF-8.`] };
-  const documents = parseAllDocuments(text, {
+  const documents = loadYaml().parseAllDocuments(text, {
     version: "1.1",
     uniqueKeys,
     // But for dates and base 60, which kubectl leaves as text.

@@ -1,10 +1,8 @@
-import compare from "semver/functions/compare";
-import minor from "semver/functions/minor";
 import { versionProblems, withoutLeadingV } from "./versions";
 
-export function isOlder(version: string, than: string): boolean {
-  return compare(version, than) < 0;
-}
+// Every synth loads this file, and full releases are too plain to be worth the time that semver takes to load.
+const minor = (release: string): number => Number(release.split(".")[1]);
+const isOlder = (release: string, than: string): boolean => release.localeCompare(than, "en", { numeric: true }) < 0;
 
 /** Why what runs one version cannot go to another; empty when it can. */
 export function versionStepProblems(running: string, wanted: string): string[] {

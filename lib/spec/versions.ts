@@ -1,4 +1,3 @@
-import parse from "semver/functions/parse";
 import { shown } from "../support/words";
 
 export interface Components {
@@ -21,14 +20,15 @@ const COMPONENTS_BY_MINOR: Readonly<Record<string, Components>> = {
   "1.38": { ...RUNTIME, pause: "3.10.2" },
 };
 
+const FULL_RELEASE = /^v?(\d+\.\d+)\.(0|[1-9]\d*)$/;
+
 export function withoutLeadingV(version: string): string {
   return version.replace(/^v/, "");
 }
 
 function lookUp(version: string): Components | undefined {
-  const parsed = parse(version);
-  if (parsed?.version !== withoutLeadingV(version) || parsed.prerelease.length > 0) return undefined;
-  return COMPONENTS_BY_MINOR[`${parsed.major}.${parsed.minor}`];
+  const minor = FULL_RELEASE.exec(version)?.[1];
+  return minor === undefined ? undefined : COMPONENTS_BY_MINOR[minor];
 }
 
 export function versionProblems(version: unknown): string[] {

@@ -1,5 +1,5 @@
 import type { Construct } from "constructs";
-import type * as Yaml from "yaml";
+import { loadYaml } from "../../support/load-yaml";
 import { addLocal, stringToken } from "../../terraform/pieces";
 import { isToken, literalText } from "../../terraform/text";
 import { SSH_USER } from "./ssh-keys";
@@ -86,8 +86,7 @@ export function userDataProblems(cloud: string, { bytes }: UserData, limit: numb
 }
 
 function yamlProblems(prop: string, content: string): string[] {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most stacks need not pay for loading it
-  const { isMap, parseDocument } = require("yaml") as typeof Yaml;
+  const { isMap, parseDocument } = loadYaml();
   const { errors, contents } = parseDocument(content, { version: "1.1" });
   if (errors[0]) return [`${prop} is not valid YAML: ${errors[0].message.split("\n")[0]?.replace(/:$/, "")}.`];
   return isMap(contents) ? [] : [`${prop} holds no settings. Write them like "packages: [jq]", or leave it out.`];
