@@ -21,7 +21,7 @@ class MockInfrastructure implements Infrastructure {
     this.outOfDate = new OutOfDateMachines(scope, cluster.name);
     // All that there is of a machine: what it was made from.
     const machines = new DataResource(scope, logicalId(cluster.name, "machine"), {
-      forEach: addLocal(scope, cluster.name, "generations", () => Object.fromEntries(this.generations)),
+      forEach: addLocal(scope, cluster.name, "machines", () => Object.fromEntries(this.generations)),
       replaceOn: `[each.value, terraform_data.${logicalId(cluster.name, "uid")}.id]`,
       input: (): string => `\${${this.outOfDate.wanted}[each.key].shape}`,
       freezeInput: true,
