@@ -9,6 +9,7 @@ test.each([
   ["no edit", {}],
   ["a v before the version", { kubernetesVersion: "v1.34.3" }],
   ["the next minor", { kubernetesVersion: "1.35.0" }],
+  ["a patch with more digits", { kubernetesVersion: "1.34.10" }],
   ["a label", { "pools.web.labels": { tier: "web" } }],
   ["fewer minions", { "pools.web.machines": [] }],
   ["a replaced minion", { "machines.prod-web-1.generation": 1 }],
