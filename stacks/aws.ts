@@ -15,7 +15,7 @@ export class AwsStack extends TerraformStack {
 
     const provider = new ProviderSelector(this, "provider", { name: "aws", aws: { region: "eu-west-1" } });
     const network = new Network(this, "network", { provider, adminCidrs: [admin.stringValue] });
-    const cluster = new Cluster(this, "kubernetes", { network, kubernetesVersion: "1.34.3" });
+    const cluster = new Cluster(this, "cluster", { network, name: "aws", kubernetesVersion: "1.34.3" });
     new Master(this, "master", { cluster, count: 3 });
     new Minions(this, "minion", { cluster, count: 2 });
   }

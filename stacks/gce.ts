@@ -18,7 +18,7 @@ export class GceStack extends TerraformStack {
       gce: { project, zones: ["europe-west1-b", "europe-west1-c", "europe-west1-d"] },
     });
     const network = new Network(this, "network", { provider, adminCidrs: [admin] });
-    const cluster = new Cluster(this, "kubernetes", { network, kubernetesVersion: "1.34.3" });
+    const cluster = new Cluster(this, "cluster", { network, name: "gce", kubernetesVersion: "1.34.3" });
     new Master(this, "master", { cluster, count: 3 });
     new Minions(this, "minion", { cluster, count: 2 });
   }

@@ -19,7 +19,7 @@ export class HostsStack extends TerraformStack {
       },
     });
     const network = new Network(this, "network", { provider, manageEtcHosts: true });
-    const cluster = new Cluster(this, "kubernetes", { network, kubernetesVersion: "1.34.3" });
+    const cluster = new Cluster(this, "cluster", { network, name: "hosts", kubernetesVersion: "1.34.3" });
     new Master(this, "master", { cluster });
     new Minions(this, "minion", { cluster });
   }

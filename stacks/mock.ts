@@ -9,7 +9,8 @@ export class MockStack extends TerraformStack {
     // From cdktf.out/stacks/<id> to the project's folder, so that the state outlives cdktf.out.
     new LocalBackend(this, { path: `../../../terraform.${id}.tfstate` });
 
-    const environment = KubeUpEnvironment.read();
+    // Clusters share .kubeup/ by name, so each example has its own.
+    const environment = KubeUpEnvironment.read({ INSTANCE_PREFIX: "mock", ...process.env });
     const provider = new ProviderSelector(this, "provider", { name: "mock" });
     const cluster = new Cluster(this, "cluster", { provider, name: environment.prefix, kubernetesVersion: "1.34.3" });
     new Master(this, "master", { cluster, ...environment.master });
