@@ -1,5 +1,5 @@
 export type { AwsCloudConfig, AwsServiceOverride } from "./constructs/cloud-config/aws";
-export { CloudConfig, type CloudConfigProps, type FileReader } from "./constructs/cloud-config/cloud-config";
+export { CloudConfig, type CloudConfigProps, type CloudConfigReader } from "./constructs/cloud-config/cloud-config";
 export type { GceCloudConfig } from "./constructs/cloud-config/gce";
 export type { ChartAddonProps } from "./addons/chart-addon";
 export { Dashboard } from "./addons/dashboard";
@@ -35,7 +35,7 @@ export type { RuntimeOptions, Snapshotter } from "./constructs/settings/runtime"
 export type { Server } from "./constructs/settings/server";
 export type { SoftwareOptions, SoftwareVersions } from "./constructs/settings/software";
 export type { CertificateAuthority, CertificateOptions } from "./constructs/settings/certificates";
-export type { SnapshotOptions } from "./constructs/settings/snapshots";
+export type { EtcdSnapshotOptions } from "./constructs/settings/snapshots";
 export type { SshOptions } from "./constructs/settings/ssh";
 export type {
   ApiServerOptions,
@@ -51,17 +51,18 @@ export type {
 export type { UpgradeOptions, UpgradeSafety } from "./constructs/settings/upgrade";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
 export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";
-export type { AwsBastionOptions, AwsMachineOptions, AwsOptions, AwsPoolOptions, AwsVpc } from "./providers/aws/options";
+export type { AwsMachineOptions, AwsOptions, AwsPoolOptions, AwsVpc } from "./providers/aws/options";
 export type { AwsFacts, CloudFacts, GceFacts } from "./providers/cloud/facts";
 export type {
   Architecture,
+  CloudBastionOptions,
   CloudMachineOptions,
   CloudOptions,
   CloudPoolOptions,
-  CloudSsh,
+  CloudSshOptions,
 } from "./providers/cloud/options";
-export type { GceBastionOptions, GceMachineOptions, GceOptions, GcePoolOptions, GceVpc } from "./providers/gce/options";
-export type { Host, HostsOptions, HostSsh } from "./providers/hosts/options";
+export type { GceMachineOptions, GceOptions, GcePoolOptions, GceVpc } from "./providers/gce/options";
+export type { Host, HostsOptions, HostSshOptions } from "./providers/hosts/options";
 export type { LocalOptions } from "./providers/local/provider";
 export type {
   ClusterRequest,

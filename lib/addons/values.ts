@@ -1,9 +1,10 @@
+import { isRecord } from "../support/json";
 import { isToken } from "../terraform/text";
 
 export type Values = Record<string, unknown>;
 
 function isMap(value: unknown): value is Values {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !isToken(value);
+  return isRecord(value) && !isToken(value);
 }
 
 /** Maps merge and anything else replaces. A null is kept, since it tells Helm to drop the chart's own value. */

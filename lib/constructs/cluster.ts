@@ -95,7 +95,7 @@ export class Cluster extends Construct {
     this.name = isToken(name) ? id : name;
     this.network = props.network ?? new Network(this, "network", { provider: props.provider });
     this.kubernetesVersion = withoutLeadingV(String(props.kubernetesVersion));
-    this._settings = settingsSpec(props, this);
+    this._settings = settingsSpec(props);
 
     const isDuplicate = StackSupport.of(this).hasCluster(this.name);
     const hasTwoProviders = props.provider !== undefined && props.provider.provider !== this.network.provider;

@@ -5,6 +5,7 @@ import { nameProblems } from "../spec/names";
 import type { Role } from "../spec/schema";
 import { hypervisorProblems, type VagrantBox } from "../spec/vagrant";
 import { boxProblems } from "../spec/vagrant-boxes";
+import { withoutUnset } from "../support/without-unset";
 import { shown } from "../support/words";
 import { problemsError } from "./problems";
 import type { ProviderSelectorProps } from "./provider-selector";
@@ -24,10 +25,6 @@ export interface KubeUpProps {
   readonly prefix: string;
   readonly master: KubeUpPoolProps;
   readonly minions: KubeUpPoolProps;
-}
-
-function withoutUnset<T extends object>(props: T): T {
-  return Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined)) as T;
 }
 
 class Variables {

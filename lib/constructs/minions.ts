@@ -1,6 +1,6 @@
 import type { Construct } from "constructs";
 import { shown } from "../support/words";
-import { accessProblems } from "./network";
+import { cidrListProblems } from "./network";
 import { Pool, type PoolProps } from "./pool";
 import { checkAtSynth, plainValueProblems } from "./problems";
 
@@ -33,7 +33,7 @@ function roleProblems(props: MinionsProps): string[] {
         typeof value === "boolean" ? [] : [`${role} ${shown(value)} is not valid. Give true or false.`],
       ),
     ),
-    ...accessProblems("ingressCidrs", props.ingressCidrs),
+    ...cidrListProblems("ingressCidrs", props.ingressCidrs),
     ...(props.ingressCidrs && !props.ingress
       ? ["ingressCidrs is given, and this is no ingress pool. Set ingress: true, or remove it."]
       : []),

@@ -83,7 +83,7 @@ function choiceProblems(prop: string, value: string, choices: readonly string[])
     : [`${prop} ${shown(value)} is not known. Use one of ${choices.join(", ")}.`];
 }
 
-export function accessProblems(prop: string, cidrs: readonly string[] | undefined): string[] {
+export function cidrListProblems(prop: string, cidrs: readonly string[] | undefined): string[] {
   if (cidrs === undefined || isToken(cidrs)) return [];
   if (!Array.isArray(cidrs)) return [`${prop} ${shown(cidrs)} is not a list. Write it like ["203.0.113.0/24"].`];
   return cidrs.flatMap((cidr) => (isToken(cidr) ? [] : cidrProblems(prop, cidr)));
@@ -119,7 +119,7 @@ export class Network extends Construct {
 
     checkAtSynth(this, () => [
       ...rangeProblems(this, isToken),
-      ...(["adminCidrs", "sshCidrs", "apiCidrs"] as const).flatMap((prop) => accessProblems(prop, props[prop])),
+      ...(["adminCidrs", "sshCidrs", "apiCidrs"] as const).flatMap((prop) => cidrListProblems(prop, props[prop])),
       ...plainValueProblems("podNetwork", this.podNetwork, (name) => choiceProblems("podNetwork", name, POD_NETWORKS)),
       ...choiceProblems("dns", this.dns, ["coredns", "none"]),
       ...dnsProblems(this, isToken),

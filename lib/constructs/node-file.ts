@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { Construct } from "constructs";
+import { POOL_ROLES } from "../spec/constants";
 import { FILE_LIMITS, FILE_MODE, FILE_OWNER, nodePathProblems, oversize } from "../spec/files";
 import type { FileSpec } from "../spec/schema";
 import { resolveUserPath } from "../support/paths";
@@ -52,8 +53,6 @@ export interface NodeFileProps {
   readonly hosts?: string[];
 }
 
-const ROLES: readonly NodeRole[] = ["master", "minion", "etcd", "ingress", "storage"];
-
 function bodyProblems({ content, source }: NodeFileProps): string[] {
   if ((content === undefined) === (source === undefined)) return ["a file takes exactly one of content and source."];
   if (source === undefined) return contentProblems(content);
@@ -89,8 +88,8 @@ function targetProblems({ cluster, roles, pools, hosts }: NodeFileProps): string
       ? ["roles, pools and hosts name no node. Name one, or leave them out for every node."]
       : []),
     ...(roles ?? [])
-      .filter((role) => !ROLES.includes(role))
-      .map((role) => `role ${shown(role)} is not known. Use one of ${ROLES.join(", ")}.`),
+      .filter((role) => !POOL_ROLES.includes(role))
+      .map((role) => `role ${shown(role)} is not known. Use one of ${POOL_ROLES.join(", ")}.`),
     ...(pools ?? [])
       .filter((pool) => pool?._cluster !== cluster)
       .map(

@@ -5,7 +5,7 @@ import type { GcePoolOptions } from "../providers/gce/options";
 import type { Machine } from "../providers/provider";
 import { poolKubeletProblems } from "../spec/components/rules";
 import { labelProblems, taintProblems } from "../spec/labels";
-import { hostnameProblems, machineNamesOf, nameProblems } from "../spec/names";
+import { machineNameProblems, machineNamesOf, nameProblems } from "../spec/names";
 import type { PoolRole, Role } from "../spec/schema";
 import { countProblems, shapeProblems } from "../spec/sizes";
 import { shown } from "../support/words";
@@ -174,7 +174,7 @@ export abstract class Pool extends Construct {
       ...(isElsewhere ? [`cluster "${cluster.name}" is in another stack. Put its pools in the same one.`] : []),
       ...badCount,
       ...withoutProblems(without, `${cluster.name}-${name}-`),
-      ...names.slice(-1).flatMap(hostnameProblems),
+      ...names.slice(-1).flatMap(machineNameProblems),
       ...shapeProblems(role, props, isToken),
       ...labelProblems(labels, isToken),
       ...taintProblems(taints, isToken),

@@ -31,7 +31,10 @@ const BUILT_IN = new Map<string, (blocks: ProviderBlocks) => Provider>([
   ["hosts", ({ hosts }): Provider => new (require("./hosts/provider") as typeof Hosts).HostsProvider(hosts)],
   ["local", ({ local }): Provider => new (require("./local/provider") as typeof Local).LocalProvider(local)],
   ["mock", (): Provider => new MockProvider()],
-  ["vagrant", ({ vagrant }): Provider => new (require("./vagrant/provider") as typeof Vagrant).VagrantProvider(vagrant)],
+  [
+    "vagrant",
+    ({ vagrant }): Provider => new (require("./vagrant/provider") as typeof Vagrant).VagrantProvider(vagrant),
+  ],
 ]);
 /* eslint-enable @typescript-eslint/no-require-imports */
 

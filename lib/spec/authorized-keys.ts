@@ -1,5 +1,5 @@
 import { shown } from "../support/words";
-import type { IsPending } from "./labels";
+import type { IsPending } from "./pending";
 import { SSH_PUBLIC_KEY } from "./ssh";
 
 /** The comment of each key that the cluster put in an `authorized_keys`. All other lines are someone else's. */

@@ -2,6 +2,8 @@
 
 export const SPEC_FORMAT = 1;
 
+export const POOL_ROLES = ["master", "minion", "etcd", "ingress", "storage"] as const;
+
 export const TAINT_EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"] as const;
 
 export const POD_NETWORKS = ["routed", "cilium", "calico", "flannel", "none"] as const;

@@ -1,5 +1,5 @@
 import { shown } from "../support/words";
-import type { IsPending } from "./labels";
+import type { IsPending } from "./pending";
 import { DNS_LABEL } from "./names";
 import type { NetworkSpec } from "./schema";
 

@@ -1,9 +1,8 @@
+import { isRecord } from "../support/json";
 import { shown } from "../support/words";
 import { OWN_PREFIX, TAINT_EFFECTS } from "./constants";
+import type { IsPending } from "./pending";
 import type { TaintSpec } from "./schema";
-
-/** Tells a value that Terraform has yet to resolve. Rules skip such values, and see them again once resolved. */
-export type IsPending = (value: unknown) => boolean;
 
 const NAME = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
 const DOMAIN = /^(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
@@ -12,10 +11,6 @@ const NAME_RULE = 'up to 63 letters, digits, "-", "_" and ".", starting and endi
 const KUBELET_LABELS = ["kubernetes.io/hostname", "kubernetes.io/os", "kubernetes.io/arch"];
 
 // Settings often come from context or JSON, where the compiler has not seen them.
-function isRecord(value: unknown): boolean {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function isListOfRecords(value: unknown): boolean {
   return Array.isArray(value) && value.every(isRecord);
 }

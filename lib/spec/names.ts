@@ -33,7 +33,7 @@ export function nameProblems(name: unknown): string[] {
   ];
 }
 
-export function hostnameProblems(machine: string): string[] {
+export function machineNameProblems(machine: string): string[] {
   if (machine.length <= MAX_HOSTNAME_LENGTH) return [];
   return [
     `machine name "${machine}" has ${machine.length} characters and a hostname holds ${MAX_HOSTNAME_LENGTH}. ` +

@@ -1,7 +1,7 @@
 import { counted } from "../support/words";
 import { Cidr, cidrProblems } from "./cidr";
 import { NODE_POD_PREFIX } from "./constants";
-import type { IsPending } from "./labels";
+import type { IsPending } from "./pending";
 import type { NetworkSpec } from "./schema";
 
 export type Ranges = Pick<NetworkSpec, "nodeCidr" | "podCidr" | "serviceCidr">;

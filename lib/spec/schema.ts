@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { bulleted, KubeupError } from "../support/errors";
-import { POD_NETWORKS, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
+import { POD_NETWORKS, POOL_ROLES, SPEC_FORMAT, TAINT_EFFECTS } from "./constants";
 import { asset, name, nodeName, optional, secret, text } from "./fields";
 import { FILE_MODE, FILE_OWNER, NODE_PATH } from "./files";
 import { STAGES } from "./releases";
@@ -43,7 +43,7 @@ const machine = z.strictObject({
 const taint = z.strictObject({ key: z.string(), value: optional(z.string()), effect: z.enum(TAINT_EFFECTS) });
 
 const pool = z.strictObject({
-  roles: z.array(z.enum(["master", "minion", "etcd", "ingress", "storage"])),
+  roles: z.array(z.enum(POOL_ROLES)),
   machines: z.array(nodeName),
   labels: z.record(z.string(), z.string()),
   taints: z.array(taint),

@@ -1,6 +1,6 @@
 import { shown } from "../support/words";
 import { MAX_MASTERS, MAX_NODES, MINIMUM_SHAPE } from "./constants";
-import type { IsPending } from "./labels";
+import type { IsPending } from "./pending";
 import { etcdMachines, etcdNames, hasExternalEtcd, masterNames, type Outline } from "./outline";
 import type { PoolRole, PoolSpec, Role } from "./schema";
 

@@ -1,5 +1,5 @@
 import { shown } from "../support/words";
-import type { IsPending } from "./labels";
+import type { IsPending } from "./pending";
 import type { SshTargetSpec } from "./schema";
 
 // These reach ssh's command line, where a leading dash would make them options.

@@ -1,5 +1,5 @@
 import { shown } from "../support/words";
-import type { IsPending } from "./labels";
+import type { IsPending } from "./pending";
 import type { Hypervisor, VagrantBox } from "./vagrant";
 
 type Boxes = Partial<Record<Hypervisor, Readonly<Record<string, VagrantBox>>>>;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { clusterOf, logicalId } from "../../lib/spec/addresses";
-import { DNS_LABEL, hostnameProblems, machineName, nameProblems } from "../../lib/spec/names";
+import { DNS_LABEL, machineNameProblems, machineName, nameProblems } from "../../lib/spec/names";
 
 const name = fc.stringMatching(/^[a-z]([-a-z0-9]{0,40}[a-z0-9])?$/, { size: "medium" });
 
@@ -21,7 +21,7 @@ test("a machine name is either a hostname or refused", () => {
   fc.assert(
     fc.property(name, name, fc.integer({ min: 1, max: 5000 }), (cluster, pool, number) => {
       const machine = machineName(cluster, pool, number);
-      expect(hostnameProblems(machine).length === 0).toBe(DNS_LABEL.test(machine));
+      expect(machineNameProblems(machine).length === 0).toBe(DNS_LABEL.test(machine));
     }),
   );
 });

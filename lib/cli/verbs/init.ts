@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { quote } from "shlex";
-import { hostnameProblems, nameProblems } from "../../spec/names";
+import { machineNameProblems, nameProblems } from "../../spec/names";
 import { versionProblems, withoutLeadingV } from "../../spec/versions";
 import { KubeupError } from "../../support/errors";
 import { table } from "../../support/words";
@@ -34,7 +34,7 @@ export function addInit(program: Command): void {
     .action((directory: string, { provider, name, kubernetesVersion }: ProjectChoices) => {
       const problems = [
         ...nameProblems(name),
-        ...hostnameProblems(`${name}-master-1`),
+        ...machineNameProblems(`${name}-master-1`),
         ...versionProblems(kubernetesVersion),
       ];
       if (problems.length > 0) throw new KubeupError("input", problems.join("\n"));

@@ -17,7 +17,7 @@ import { type GceCloudConfig, gceProblems, gceSections } from "./gce";
 const OTHER_CLOUDS_PATH = "/etc/cloud.conf";
 
 /** A DaemonSet that reads a file from its node. */
-export interface FileReader {
+export interface CloudConfigReader {
   readonly daemonSet: string;
   /** @default "kube-system" */
   readonly namespace?: string;
@@ -47,7 +47,7 @@ export interface CloudConfigProps {
    * Restarted when the file changes.
    * @default - the cloud's controller for /etc/gce.conf and /etc/aws.conf, else nothing
    */
-  readonly reader?: FileReader;
+  readonly reader?: CloudConfigReader;
 }
 
 function settingsProblems(props: CloudConfigProps, cloud: CloudName | undefined): string[] {
@@ -78,7 +78,7 @@ function wholeFileProblems({ aws, gce, content, source, path }: CloudConfigProps
   return [...problems, ...contentProblems(content), ...(source === undefined ? [] : fileSourceProblems(source))];
 }
 
-function readerProblems({ daemonSet, namespace }: Required<FileReader>): string[] {
+function readerProblems({ daemonSet, namespace }: Required<CloudConfigReader>): string[] {
   const isValid = (name: string, pattern: RegExp): boolean => isToken(name) || pattern.test(name ?? "");
   if (isValid(daemonSet, NODE_NAME) && isValid(namespace, DNS_LABEL)) return [];
   return [`reader ${shown(daemonSet)} in ${shown(namespace)} is not valid. Use lower-case letters, digits and dashes.`];

@@ -36,7 +36,7 @@ export interface CertificateOptions {
    * Further DNS names and IP addresses in the API servers' certificates.
    * @default - only the endpoint's and the masters' own
    */
-  readonly apiNames?: readonly string[];
+  readonly apiNames?: string[];
 
   /**
    * The cluster's main CA. It cannot change once deployed.
@@ -95,12 +95,11 @@ function problems(options: CertificateOptions): string[] {
   ];
 }
 
-function spec({ ca, apiNames, ...rest }: CertificateOptions): Spec["certificates"] {
+function spec({ ca, ...rest }: CertificateOptions): Spec["certificates"] {
   // Written anew, so that neither comments nor a checkout's line ends change the spec.
   const certificate = parseCertificate(String(ca?.certificate))?.toString();
   return {
     ...rest,
-    apiNames: apiNames as string[] | undefined,
     ca: ca && { certificate: certificate ?? ca.certificate, key: ca.key?._spec },
   };
 }

@@ -1,4 +1,4 @@
-import { X509Certificate } from "node:crypto";
+import { parseCertificate } from "../../spec/certificates";
 import { SERVER_URL, USER_NAME } from "../../spec/servers";
 import type { ServerSpec } from "../../spec/settings/server";
 import { shown } from "../../support/words";
@@ -32,14 +32,6 @@ export function serverSpec(server: Server): ServerSpec {
   return { url, ca, login: hasLogin ? { username, password: password._spec } : undefined };
 }
 
-function isCertificate(text: string): boolean {
-  try {
-    return Boolean(new X509Certificate(text));
-  } catch {
-    return false;
-  }
-}
-
 function urlProblems(prop: string, url: unknown): string[] {
   if (isToken(url) || (typeof url === "string" && SERVER_URL.test(url) && URL.canParse(url))) return [];
   return String(url).includes("@")
@@ -50,7 +42,7 @@ function urlProblems(prop: string, url: unknown): string[] {
 function caProblems(prop: string, ca: string | undefined): string[] {
   if (ca === undefined || isToken(ca)) return [];
   if (String(ca).includes("PRIVATE KEY")) return [`${prop} holds a private key. Give the certificate alone.`];
-  return isCertificate(ca) ? [] : [`${prop} is not a certificate. Give its PEM text, not a path.`];
+  return parseCertificate(ca) ? [] : [`${prop} is not a certificate. Give its PEM text, not a path.`];
 }
 
 function loginProblems(prop: string, { url, username, password }: Server): string[] {

@@ -5,7 +5,7 @@ import { registries, type RegistryOptions } from "./registries";
 import { runtime, type RuntimeOptions } from "./runtime";
 import { software, type SoftwareOptions } from "./software";
 import { type CertificateOptions, certificates } from "./certificates";
-import { type SnapshotOptions, snapshots } from "./snapshots";
+import { type EtcdSnapshotOptions, snapshots } from "./snapshots";
 import { ssh, type SshOptions } from "./ssh";
 import { type ComponentOptions, components } from "./components";
 import type { Subject } from "./subject";
@@ -47,7 +47,7 @@ export interface ClusterSettings {
    * Scheduled snapshots of etcd. `{}` turns them on.
    * @default - none
    */
-  readonly snapshots?: SnapshotOptions;
+  readonly snapshots?: EtcdSnapshotOptions;
 
   /**
    * Who may log in to the machines.
@@ -89,8 +89,8 @@ function given(settings: ClusterSettings): { name: Name; subject: Subject<unknow
     .map((name) => ({ name, subject: SUBJECTS[name] }));
 }
 
-export function settingsSpec(settings: ClusterSettings, cluster: Cluster): SettingsSpec {
-  return Object.fromEntries(given(settings).map(({ name, subject }) => [name, subject.spec(settings[name], cluster)]));
+export function settingsSpec(settings: ClusterSettings): SettingsSpec {
+  return Object.fromEntries(given(settings).map(({ name, subject }) => [name, subject.spec(settings[name])]));
 }
 
 export function settingsProblems(settings: ClusterSettings, cluster: Cluster): string[] {

@@ -5,7 +5,7 @@ import { isToken } from "../../terraform/text";
 import { textSpec } from "../file-text";
 import type { Subject } from "./subject";
 
-export interface SnapshotOptions {
+export interface EtcdSnapshotOptions {
   /**
    * 1, 2, 3, 4, 6, 8, 12 or 24, counted from midnight UTC.
    * @default 6
@@ -34,7 +34,7 @@ function commandProblems(command: string): string[] {
     : [];
 }
 
-function problems({ intervalHours = 1, keep = 1, copyCommand }: SnapshotOptions): string[] {
+function problems({ intervalHours = 1, keep = 1, copyCommand }: EtcdSnapshotOptions): string[] {
   return [
     ...(isToken(intervalHours) || SNAPSHOT_INTERVAL_HOURS.includes(intervalHours)
       ? []
@@ -48,8 +48,8 @@ function problems({ intervalHours = 1, keep = 1, copyCommand }: SnapshotOptions)
   ];
 }
 
-function spec({ intervalHours = 6, keep = 8, copyCommand }: SnapshotOptions): Spec["snapshots"] {
+function spec({ intervalHours = 6, keep = 8, copyCommand }: EtcdSnapshotOptions): Spec["snapshots"] {
   return { intervalHours, keep, copyCommand: typeof copyCommand === "string" ? textSpec(copyCommand) : undefined };
 }
 
-export const snapshots: Subject<SnapshotOptions, "snapshots"> = { problems, spec };
+export const snapshots: Subject<EtcdSnapshotOptions, "snapshots"> = { problems, spec };

@@ -69,7 +69,7 @@ export interface SoftwareOptions {
   readonly disconnected?: boolean;
 }
 
-function versionProblems(versions: SoftwareVersions): string[] {
+function softwareVersionProblems(versions: SoftwareVersions): string[] {
   return Object.entries(versions).flatMap(([name, version]: [string, unknown]) => {
     if (!VERSIONED.some((known) => known === name))
       return [`software.versions.${name} is not known. Use one of ${VERSIONED.join(", ")}.`];
@@ -126,7 +126,7 @@ function problems(options: SoftwareOptions, cluster: Cluster): string[] {
   const own = [
     ...(mirror === undefined ? [] : serverProblems("software.mirror", mirror)),
     ...(bundle === undefined ? [] : bundleProblems(bundle)),
-    ...versionProblems(versions),
+    ...softwareVersionProblems(versions),
     ...checksumProblems(checksums),
     ...imageProblems(images),
   ];

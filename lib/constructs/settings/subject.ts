@@ -4,7 +4,7 @@ import type { Cluster } from "../cluster";
 /** One group of a cluster's settings. Its prop and its part of the spec have the same name. */
 export interface Subject<Options, Name extends keyof Spec> {
   /** Called as the cluster is constructed, before it has pools, and whether or not the options have problems. */
-  spec(options: Options, cluster: Cluster): Spec[Name];
+  spec(options: Options): Spec[Name];
   /** Called at synth, when the cluster has all its pools. */
   problems(options: Options, cluster: Cluster): string[];
 }

@@ -1,14 +1,14 @@
 import { Cidr } from "../../spec/cidr";
 import { shown } from "../../support/words";
 import { isToken } from "../../terraform/text";
-import { machineOptionProblems } from "../cloud/checks";
+import { machineOptionProblems, switchProblems } from "../cloud/checks";
 import { machineTypeProblems } from "../cloud/machine-types";
 import { poolZoneProblems, zoneListProblems } from "../cloud/zones";
 import type { ClusterRequest, PoolRequest } from "../provider";
 import { architectureOf, MACHINE_TYPES } from "./machine-types";
 import type { AwsMachineOptions, AwsOptions, AwsVpc } from "./options";
 import { REGION, regionOf, ZONE_LETTERS, zonesOf } from "./regions";
-import { hasPublicSubnets, machineSettingsOf, type Settings } from "./settings";
+import { architectureIn, hasPublicSubnets, machineSettingsOf, type Settings } from "./settings";
 import { nodesPerZone, VPC_PREFIXES } from "./subnets";
 
 /** The others need a provisioned rate, or cannot be booted from. */
@@ -99,20 +99,15 @@ function rangeProblems({ vpc }: AwsOptions, { nodeCidr }: ClusterRequest): strin
 }
 
 function accessProblems(options: AwsOptions): string[] {
-  const { generation = 0, machineType } = options.bastion ?? {};
+  const { machineType } = options.bastion ?? {};
   return [
-    ...(["privateNodes", "internalApi", "sessionManager"] as const)
-      .filter((prop) => options[prop] !== undefined && typeof options[prop] !== "boolean")
-      .map((prop) => `aws.${prop} decides which resources are made. Give a plain true or false.`),
+    ...switchProblems("aws", options, ["privateNodes", "internalApi", "sessionManager"]),
     ...(options.internalApi === false && !hasPublicSubnets(options)
       ? ["a public load balancer needs public subnets. Give aws.vpc.publicSubnets, or leave aws.internalApi out."]
       : []),
-    ...(isToken(generation) || (Number.isInteger(generation) && generation >= 0)
-      ? []
-      : [`aws.bastion.generation is ${shown(generation)}. Use a whole number from 0.`]),
     ...machineProblems({
       machineType,
-      architecture: options.architecture ?? architectureOf(options.machineType) ?? "amd64",
+      architecture: architectureIn(options) ?? "amd64",
     }).map((problem) => problem.replace("aws.", "aws.bastion.")),
   ];
 }

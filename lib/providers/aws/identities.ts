@@ -17,6 +17,7 @@ export class AwsIdentity extends Construct {
   /** Only the masters need one. */
   readonly policy?: IamRolePolicy;
 
+  /** @internal */
   constructor(scope: Construct, context: Context, role: PoolRequest["role"]) {
     super(scope, role);
     const { partition, clusterTag, settings } = context;

@@ -2,10 +2,11 @@ import { AwsProvider as AwsConfiguration } from "@cdktf/provider-aws/lib/provide
 import { Fn, type ITerraformDependable, Token } from "cdktf";
 import { Construct } from "constructs";
 import { logicalId } from "../../spec/addresses";
-import { nameProblems } from "../../spec/names";
 import { OutOfDateMachines } from "../../terraform/out-of-date";
 import { isToken } from "../../terraform/text";
 import type { CloudFacts } from "../cloud/facts";
+import { buildPoolIfSound } from "../cloud/guarded";
+import { placedMachines } from "../cloud/machines";
 import { sendsPodAddresses } from "../cloud/ports";
 import { firstKeys, SSH_USER } from "../cloud/ssh-keys";
 import { ensureDefaultProvider } from "../cloud/terraform-provider";
@@ -51,6 +52,7 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
   private readonly spread = new ZoneSpread();
   private readonly nodesByZone = new Map<string, number>();
 
+  /** @internal */
   constructor(scope: Construct, cluster: ClusterRequest, settings: Settings) {
     super(scope, "kubeup-aws");
     const { region, terraformProvider, vpc, ssh } = settings;
@@ -91,16 +93,12 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
   }
 
   addPool(scope: Construct, pool: PoolRequest): Machine[] {
-    const problems = poolProblems(this.context.settings, pool);
-    scope.node.addValidation({ validate: () => problems });
-    if (problems.length > 0 || isToken(pool.name) || nameProblems(pool.name).length > 0) {
-      // Synth will fail. These let the rest of the definition be checked first.
-      return pool.machineNames.map((name) => ({ name, id: name, address: name, ssh: { host: name } }));
-    }
-    const machines = (this.pools[pool.name] = this.addInstances(scope, pool));
-    problems.push(...machines.problems);
-    if (pool.role === "master") this.api.addMasters(machines);
-    return pool.machineNames.map((name) => this.describe(machines, name));
+    return buildPoolIfSound(scope, pool, poolProblems(this.context.settings, pool), () => {
+      const machines = (this.pools[pool.name] = this.addInstances(scope, pool));
+      scope.node.addValidation({ validate: () => machines.problems });
+      if (pool.role === "master") this.api.addMasters(machines);
+      return pool.machineNames.map((name) => this.describe(machines, name));
+    });
   }
 
   private addInstances(scope: Construct, pool: PoolRequest): AwsMachines {
@@ -118,9 +116,7 @@ export class AwsInfrastructure extends Construct implements Infrastructure {
     this.outOfDate.read(`aws_instance.${logicalId(context.cluster.name, piece)}`, MADE_FROM);
     return new AwsMachines(scope, context, {
       piece,
-      machines: Object.fromEntries(
-        [...zones].map(([name, zone]) => [name, { zone, generation: pool.generations[name] ?? 0 }]),
-      ),
+      machines: placedMachines(pool, zones),
       settings: { ...settings, image: settings.image ?? this.images.newestUbuntu(settings.architecture) },
       keys: this.keys,
       subnetIds: this.network.nodeSubnetIds,

@@ -21,6 +21,7 @@ export class AwsApiLoadBalancer extends Construct {
   readonly endpoint: string;
   private readonly attachments: string[] = [];
 
+  /** @internal */
   constructor(
     scope: Construct,
     private readonly context: Context,
@@ -65,6 +66,7 @@ export class AwsApiLoadBalancer extends Construct {
     this.endpoint = `https://${stringToken(this, `${ready}[0]`)}:${API_PORT}`;
   }
 
+  /** @internal */
   addMasters(masters: AwsMachines): void {
     const attachment = this.context.add(masters, LbTargetGroupAttachment, masters.piece, {
       targetGroupArn: this.targetGroup.arn,

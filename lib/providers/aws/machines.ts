@@ -5,6 +5,7 @@ import type { MachineShape } from "../../terraform/out-of-date";
 import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import { literal } from "../../terraform/text";
 import { DEFAULT_DISK_SIZE_GIB } from "../cloud/machine-types";
+import type { MachineField, PlacedMachines } from "../cloud/machines";
 import { userData, userDataProblems } from "../cloud/user-data";
 import type { Context } from "./context";
 import type { MachineSettings } from "./settings";
@@ -31,15 +32,13 @@ const KEPT_UNTIL_REPLACED = [
 
 export interface MachinesRequest {
   readonly piece: string;
-  readonly machines: Record<string, { readonly zone: string; readonly generation: number }>;
+  readonly machines: PlacedMachines;
   readonly settings: MachineSettings;
   readonly keys: string;
   /** By zone. */
   readonly subnetIds: Record<string, string>;
   readonly instance: InstanceConfig;
 }
-
-type Field = "id" | "zone" | "privateAddress" | "publicAddress" | "publicHost";
 
 /** With no image named any will do, or each of Ubuntu's releases would change the plan of unchanged code. */
 export function shapeOf({ machineType, image, diskSizeGiB, diskType }: MachineSettings): MachineShape {
@@ -61,6 +60,7 @@ export class AwsMachines extends Construct {
   /** @internal */
   readonly problems: string[];
 
+  /** @internal */
   constructor(scope: Construct, context: Context, request: MachinesRequest) {
     super(scope, "machines");
     const { piece, machines, settings, keys, subnetIds, instance } = request;
@@ -114,7 +114,7 @@ export class AwsMachines extends Construct {
   }
 
   /** Token: one of a machine's values. */
-  attribute(machine: string, field: Field): string {
+  attribute(machine: string, field: MachineField): string {
     return stringToken(this, `${this.report}.${machine}.${field}`);
   }
 }

@@ -30,6 +30,7 @@ export class AwsNetwork extends Construct {
   /** What must stand for a machine to reach the internet. */
   readonly routes: ITerraformDependable[] = [];
 
+  /** @internal */
   constructor(
     scope: Construct,
     private readonly context: Context,

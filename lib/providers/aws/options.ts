@@ -12,17 +12,6 @@ export interface AwsVpc {
   readonly publicSubnets?: Record<string, string>;
 }
 
-/** The machine through which SSH reaches private nodes. It has the provider's `image` and `cloudInit`. */
-export interface AwsBastionOptions {
-  /** @default - t3.micro, or t4g.micro on arm64 */
-  readonly machineType?: string;
-  /**
-   * Raise it to replace the bastion, as for a newer image or other keys.
-   * @default 0
-   */
-  readonly generation?: number;
-}
-
 export interface AwsMachineOptions extends CloudMachineOptions {
   /**
    * Those of the provider go on every resource. A pool's add to them.
@@ -61,6 +50,4 @@ export interface AwsOptions extends CloudOptions, AwsMachineOptions {
    * @default false
    */
   readonly sessionManager?: boolean;
-  /** @default - a small one, if the nodes are private and there is no proxy command */
-  readonly bastion?: AwsBastionOptions;
 }

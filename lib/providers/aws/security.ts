@@ -43,6 +43,7 @@ export class AwsSecurityGroups extends Construct {
   private ofEtcd?: SecurityGroup;
   private storageRules?: ITerraformDependable[];
 
+  /** @internal */
   constructor(
     scope: Construct,
     private readonly context: Context,

@@ -22,7 +22,7 @@ export interface MachineSettings extends Omit<AwsPoolOptions, "cloudInit"> {
   readonly cloudInit: (string | undefined)[];
 }
 
-function architectureIn(options: AwsMachineOptions): Architecture | undefined {
+export function architectureIn(options: AwsMachineOptions): Architecture | undefined {
   return options.architecture ?? architectureOf(options.machineType);
 }
 

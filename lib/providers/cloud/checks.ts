@@ -3,10 +3,10 @@ import type { Construct } from "constructs";
 import { shown } from "../../support/words";
 import { isToken } from "../../terraform/text";
 import type { ClusterRequest } from "../provider";
-import type { CloudMachineOptions, CloudOptions, CloudSsh } from "./options";
+import type { CloudMachineOptions, CloudOptions, CloudSshOptions } from "./options";
 import { cloudInitProblems } from "./user-data";
 
-function accessProblems(cloud: string, { sshCidrs, apiCidrs }: ClusterRequest, ssh: CloudSsh): string[] {
+function accessProblems(cloud: string, { sshCidrs, apiCidrs }: ClusterRequest, ssh: CloudSshOptions): string[] {
   if (apiCidrs === undefined || (sshCidrs === undefined && !ssh.proxyCommand)) {
     return [
       `on ${cloud} the Network needs adminCidrs, the addresses that may reach SSH and the API. ` +
@@ -24,6 +24,23 @@ function configurationProblems(scope: Construct, cloud: string, type: string, op
   if (!given || (given.terraformResourceType === type && TerraformStack.of(given) === TerraformStack.of(scope)))
     return [];
   return [`${cloud}.terraformProvider does not configure "${type}" in the cluster's stack. Give one that does.`];
+}
+
+function bastionProblems(cloud: string, { bastion }: CloudOptions): string[] {
+  const { generation = 0 } = bastion ?? {};
+  if (isToken(generation) || (Number.isInteger(generation) && generation >= 0)) return [];
+  return [`${cloud}.bastion.generation is ${shown(generation)}. Use a whole number from 0.`];
+}
+
+/** @param props those that turn resources on or off */
+export function switchProblems<Options>(
+  cloud: string,
+  options: Options,
+  props: readonly (keyof Options & string)[],
+): string[] {
+  return props
+    .filter((prop) => options[prop] !== undefined && typeof options[prop] !== "boolean")
+    .map((prop) => `${cloud}.${prop} decides which resources are made. Give a plain true or false.`);
 }
 
 /** For the provider's block and for a pool's. */
@@ -50,6 +67,7 @@ export function cloudProblems(
   return [
     ...accessProblems(cloud, cluster, options.ssh ?? {}),
     ...(isToken(cluster.podNetwork) ? ["podNetwork decides the firewall's rules, so it cannot be a token."] : []),
+    ...bastionProblems(cloud, options),
     ...machineOptionProblems(cloud, options),
     ...configurationProblems(scope, cloud, terraformType, options),
   ];

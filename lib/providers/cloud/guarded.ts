@@ -1,6 +1,7 @@
 import type { Construct } from "constructs";
+import { nameProblems } from "../../spec/names";
 import { MockProvider } from "../mock/provider";
-import type { ClusterRequest, Infrastructure } from "../provider";
+import type { ClusterRequest, Infrastructure, Machine, PoolRequest } from "../provider";
 
 /**
  * Builds the infrastructure, unless its settings have problems. Then they are reported at synth, and stand-in machines
@@ -15,4 +16,16 @@ export function buildIfSound(
   if (problems.length === 0) return build();
   scope.node.addValidation({ validate: () => problems });
   return new MockProvider().createInfrastructure(scope, cluster);
+}
+
+/** The same for one pool. Its name becomes part of Terraform addresses, and the pool itself reports a bad one. */
+export function buildPoolIfSound(
+  scope: Construct,
+  pool: PoolRequest,
+  problems: string[],
+  build: () => Machine[],
+): Machine[] {
+  if (problems.length === 0 && nameProblems(pool.name).length === 0) return build();
+  scope.node.addValidation({ validate: () => problems });
+  return pool.machineNames.map((name) => ({ name, id: name, address: name, ssh: { host: name } }));
 }

@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import { Fn } from "cdktf";
+import { sha256 } from "../../support/digest";
 
 const DIGEST_LENGTH = 8;
 
 /** `name` if it fits, else its start and a digest of the whole, so that names which differ stay different. */
 export function boundedName(name: string, maxLength: number): string {
   if (name.length <= maxLength) return name;
-  const digest = createHash("sha256").update(name).digest("hex").slice(0, DIGEST_LENGTH);
+  const digest = sha256(name).slice(0, DIGEST_LENGTH);
   return `${name.slice(0, maxLength - DIGEST_LENGTH - 1).replace(/-+$/, "")}-${digest}`;
 }
 

@@ -3,7 +3,7 @@ import type { TerraformProvider } from "cdktf";
 export type Architecture = "amd64" | "arm64";
 
 /** How to log in to the machines, as the user `kubeup`. Who may is up to the cluster's `ssh.authorizedKeys`. */
-export interface CloudSsh {
+export interface CloudSshOptions {
   /**
    * The private key's path, from the project's folder or from `~/`. If the cluster lists no keys, the machines
    * admit the one beside it, else `~/.ssh/id_ed25519.pub`, `id_ecdsa.pub` or `id_rsa.pub`.
@@ -46,6 +46,17 @@ export interface CloudPoolOptions extends CloudMachineOptions {
   readonly zones?: string[];
 }
 
+/** The machine through which SSH reaches private nodes. It has the provider's `image` and `cloudInit`. */
+export interface CloudBastionOptions {
+  /** @default - t3.micro on AWS and e2-micro on GCE; on arm64, t4g.micro and t2a-standard-1 */
+  readonly machineType?: string;
+  /**
+   * Raise it to replace the bastion, as for a newer image or other keys.
+   * @default 0
+   */
+  readonly generation?: number;
+}
+
 /** The settings that every cloud has. Those of the machines are the defaults for all pools. */
 export interface CloudOptions extends CloudMachineOptions {
   /**
@@ -53,8 +64,10 @@ export interface CloudOptions extends CloudMachineOptions {
    * @default false
    */
   readonly privateNodes?: boolean;
+  /** @default - a small one, if the nodes are private and there is no proxy command */
+  readonly bastion?: CloudBastionOptions;
   /** @default - the SSH agent and the SSH config */
-  readonly ssh?: CloudSsh;
+  readonly ssh?: CloudSshOptions;
   /**
    * The provider configuration to use, such as an aliased one.
    * @default - the stack's own; one is added if it has none

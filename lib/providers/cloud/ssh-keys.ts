@@ -4,7 +4,7 @@ import { bareKey, KEY_MARK } from "../../spec/authorized-keys";
 import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import { isToken, literal } from "../../terraform/text";
 import type { ClusterRequest } from "../provider";
-import type { CloudSsh } from "./options";
+import type { CloudSshOptions } from "./options";
 
 /** Made by the user data, so that it is the same on every image. */
 export const SSH_USER = "kubeup";
@@ -42,7 +42,7 @@ export interface FirstKeys {
 }
 
 /** The keys that a machine is made with. Call it once for a cluster. */
-export function firstKeys(scope: Construct, cluster: ClusterRequest, ssh: CloudSsh = {}): FirstKeys {
+export function firstKeys(scope: Construct, cluster: ClusterRequest, ssh: CloudSshOptions = {}): FirstKeys {
   const bare = (key: string): string => `regex("[^[:space:]]+ [^[:space:]]+", ${key})`;
   const marked = (list: string): string =>
     stringToken(scope, `jsonencode([for key in ${list} : join(" ", [${bare("key")}, "${KEY_MARK}"])])`);

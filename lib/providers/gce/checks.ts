@@ -1,7 +1,7 @@
 import { Cidr } from "../../spec/cidr";
 import { shown } from "../../support/words";
 import { isToken } from "../../terraform/text";
-import { machineOptionProblems } from "../cloud/checks";
+import { machineOptionProblems, switchProblems } from "../cloud/checks";
 import { machineTypeProblems } from "../cloud/machine-types";
 import { poolZoneProblems, zoneListProblems } from "../cloud/zones";
 import type { ClusterRequest, PoolRequest } from "../provider";
@@ -88,14 +88,9 @@ function machineProblems(options: GceMachineOptions): string[] {
 }
 
 function accessProblems(options: GceOptions): string[] {
-  const { generation = 0, machineType } = options.bastion ?? {};
+  const { machineType } = options.bastion ?? {};
   return [
-    ...(["privateNodes", "internalApi", "iap"] as const)
-      .filter((prop) => options[prop] !== undefined && typeof options[prop] !== "boolean")
-      .map((prop) => `gce.${prop} decides which resources are made. Give a plain true or false.`),
-    ...(isToken(generation) || (Number.isInteger(generation) && generation >= 0)
-      ? []
-      : [`gce.bastion.generation is ${shown(generation)}. Use a whole number from 0.`]),
+    ...switchProblems("gce", options, ["privateNodes", "internalApi", "iap"]),
     ...typeProblems("gce.bastion.machineType", machineType, architectureIn(options) ?? "amd64"),
   ];
 }

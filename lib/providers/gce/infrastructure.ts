@@ -2,10 +2,10 @@ import { GoogleProvider } from "@cdktf/provider-google/lib/provider";
 import type { ITerraformDependable } from "cdktf";
 import { Construct } from "constructs";
 import { logicalId } from "../../spec/addresses";
-import { nameProblems } from "../../spec/names";
 import { OutOfDateMachines } from "../../terraform/out-of-date";
-import { isToken } from "../../terraform/text";
 import type { CloudFacts } from "../cloud/facts";
+import { buildPoolIfSound } from "../cloud/guarded";
+import { placedMachines } from "../cloud/machines";
 import { sendsPodAddresses } from "../cloud/ports";
 import { firstKeys, SSH_USER } from "../cloud/ssh-keys";
 import { ensureDefaultProvider } from "../cloud/terraform-provider";
@@ -44,6 +44,7 @@ export class GceInfrastructure extends Construct implements Infrastructure {
   private readonly spread = new ZoneSpread();
   private addressesTaken: number;
 
+  /** @internal */
   constructor(scope: Construct, cluster: ClusterRequest, settings: Settings) {
     super(scope, "kubeup-gce");
     const { project, region, zones, vpc } = settings;
@@ -78,17 +79,13 @@ export class GceInfrastructure extends Construct implements Infrastructure {
   }
 
   addPool(scope: Construct, pool: PoolRequest): Machine[] {
-    const problems = poolProblems(this.context.settings, pool);
-    scope.node.addValidation({ validate: () => problems });
-    if (problems.length > 0 || isToken(pool.name) || nameProblems(pool.name).length > 0) {
-      // Synth will fail. These let the rest of the definition be checked first.
-      return pool.machineNames.map((name) => ({ name, id: name, address: name, ssh: { host: name } }));
-    }
-    const machines = (this.pools[pool.name] = this.addInstances(pool));
-    problems.push(...machines.problems);
-    this.addressesTaken += pool.machineNames.length;
-    if (pool.role === "master") this.api.addMasters(machines);
-    return pool.machineNames.map((name) => this.describe(machines, name));
+    return buildPoolIfSound(scope, pool, poolProblems(this.context.settings, pool), () => {
+      const machines = (this.pools[pool.name] = this.addInstances(pool));
+      scope.node.addValidation({ validate: () => machines.problems });
+      this.addressesTaken += pool.machineNames.length;
+      if (pool.role === "master") this.api.addMasters(machines);
+      return pool.machineNames.map((name) => this.describe(machines, name));
+    });
   }
 
   private addInstances(pool: PoolRequest): GceMachines {
@@ -102,9 +99,7 @@ export class GceInfrastructure extends Construct implements Infrastructure {
     const opened = openForPool(context, this.network, firewall, pool);
     return new GceMachines(context, {
       piece,
-      machines: Object.fromEntries(
-        [...zones].map(([name, zone]) => [name, { zone, generation: pool.generations[name] ?? 0 }]),
-      ),
+      machines: placedMachines(pool, zones),
       settings: { ...settings, cloudInit: [METADATA_GUARD, ...settings.cloudInit] },
       keys: this.keys,
       subnetworkId: this.network.subnetworkId,

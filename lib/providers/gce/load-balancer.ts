@@ -25,6 +25,7 @@ export class GceApiLoadBalancer {
   private readonly groupName: string;
   private readonly endpoints: ComputeNetworkEndpoint[] = [];
 
+  /** @internal */
   constructor(
     private readonly context: Context,
     network: GceNetwork,

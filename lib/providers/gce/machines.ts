@@ -2,6 +2,7 @@ import { ComputeInstance, type ComputeInstanceConfig } from "@cdktf/provider-goo
 import { logicalId } from "../../spec/addresses";
 import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import { DEFAULT_DISK_SIZE_GIB } from "../cloud/machine-types";
+import type { MachineField, PlacedMachines } from "../cloud/machines";
 import { userData, userDataProblems } from "../cloud/user-data";
 import { addressOf, type Context } from "./context";
 import { defaultDiskType, defaultImage, maintenancePolicy } from "./machine-types";
@@ -34,15 +35,13 @@ const SET_BY_THE_CLUSTER = ["attached_disk"];
 
 export interface MachinesRequest {
   readonly piece: string;
-  readonly machines: Record<string, { readonly zone: string; readonly generation: number }>;
+  readonly machines: PlacedMachines;
   readonly settings: MachineSettings;
   readonly keys: string;
   readonly subnetworkId: string;
   readonly isPublic: boolean;
   readonly instance: Partial<ComputeInstanceConfig>;
 }
-
-type Field = "id" | "zone" | "privateAddress" | "publicAddress" | "publicHost";
 
 interface Shape {
   readonly machineType: string;
@@ -75,6 +74,7 @@ export class GceMachines {
   readonly problems: string[];
   private readonly report: string;
 
+  /** @internal */
   constructor(
     private readonly context: Context,
     { piece, machines, settings, keys, subnetworkId, isPublic, instance }: MachinesRequest,
@@ -135,7 +135,7 @@ export class GceMachines {
   }
 
   /** Token: one of a machine's values. The public ones exist only if the machine has a public address. */
-  attribute(machine: string, field: Field): string {
+  attribute(machine: string, field: MachineField): string {
     return stringToken(this.context.scope, `${this.report}.${machine}.${field}`);
   }
 }

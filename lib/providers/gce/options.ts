@@ -41,17 +41,6 @@ export interface GceVpc {
   readonly mtu?: number;
 }
 
-/** The machine through which SSH reaches private nodes. It has the provider's `image` and `cloudInit`. */
-export interface GceBastionOptions {
-  /** @default - e2-micro, or t2a-standard-1 on arm64 */
-  readonly machineType?: string;
-  /**
-   * Raise it to replace the bastion, as for a newer image or other keys.
-   * @default 0
-   */
-  readonly generation?: number;
-}
-
 export interface GceOptions extends GceMachineOptions, CloudOptions {
   /** The project's id. */
   readonly project: string;
@@ -71,6 +60,4 @@ export interface GceOptions extends GceMachineOptions, CloudOptions {
    * @default false
    */
   readonly iap?: boolean;
-  /** @default - a small one, if the nodes are private and there is no proxy command */
-  readonly bastion?: GceBastionOptions;
 }

@@ -4,7 +4,7 @@ import { NODE_NAME } from "../../spec/names";
 import { sshTargetProblems } from "../../spec/ssh";
 import { shown } from "../../support/words";
 import { isToken } from "../../terraform/text";
-import type { Host, HostSsh } from "./options";
+import type { Host, HostSshOptions } from "./options";
 
 const LOAD_BALANCER = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:(?<port>[1-9]\d*))?$/i;
 
@@ -28,7 +28,7 @@ function addressProblems({ address, internalAddress }: Host): string[] {
 }
 
 /** @param ssh with the provider's defaults applied */
-export function hostProblems(host: Host, ssh: HostSsh): string[] {
+export function hostProblems(host: Host, ssh: HostSshOptions): string[] {
   const isNamed = typeof host.name === "string" && NODE_NAME.test(host.name);
   return [
     ...(isNamed

@@ -1,7 +1,7 @@
 import type { SshTarget } from "../provider";
 
 /** How to log in. Whatever is left out is up to the SSH config and the agent. */
-export interface HostSsh {
+export interface HostSshOptions {
   /**
    * Root, or a user whose `sudo` asks for no password.
    * @default - as the SSH config says
@@ -48,14 +48,14 @@ export interface Host {
    */
   readonly zone?: string;
   /** @default - the provider's `ssh`, setting by setting */
-  readonly ssh?: HostSsh;
+  readonly ssh?: HostSshOptions;
 }
 
 export interface HostsOptions {
   /** The machines of each `Master`, `Minions` and `Etcd`, by its name. A machine in several pools has the roles of all. */
   readonly pools: Record<string, Host[]>;
   /** @default - the SSH config and the agent */
-  readonly ssh?: HostSsh;
+  readonly ssh?: HostSshOptions;
   /**
    * An existing load balancer that passes TCP to port 6443 of the masters, as `name` or `name:port`. It goes into the
    * API's certificate and the kubeconfig. The nodes do not use it.

@@ -1,18 +1,13 @@
 import type { Construct } from "constructs";
 import { API_PORT } from "../../spec/constants";
+import { withoutUnset } from "../../support/without-unset";
 import { counted } from "../../support/words";
 import type { ClusterRequest, Infrastructure, Machine, PoolRequest, Provider } from "../provider";
 import { hostProblems, listingProblems, loadBalancerProblems } from "./checks";
-import type { Host, HostSsh, HostsOptions } from "./options";
+import type { Host, HostSshOptions, HostsOptions } from "./options";
 
 function apiEndpointOf(loadBalancer: string | undefined): string | undefined {
   return loadBalancer && `https://${loadBalancer}${/:\d+$/.test(loadBalancer) ? "" : `:${API_PORT}`}`;
-}
-
-function withoutUnset<Settings extends object>(settings: Settings | undefined): Partial<Settings> {
-  return Object.fromEntries(
-    Object.entries(settings ?? {}).filter(([, value]) => value !== undefined),
-  ) as Partial<Settings>;
 }
 
 function poolProblems({ name, count }: PoolRequest, hosts: readonly Host[] | undefined): string[] {
@@ -68,10 +63,10 @@ export class HostsProvider implements Provider {
       : [`host "${name}" is already in cluster "${owner}". Give each cluster its own machines.`];
   }
 
-  private sshOf(host: Host): HostSsh {
-    const ssh = { ...this.options.ssh, ...withoutUnset(host.ssh) };
+  private sshOf(host: Host): HostSshOptions {
+    const ssh = { ...this.options.ssh, ...withoutUnset(host.ssh ?? {}) };
     const { jumpHost, user, identityFile } = ssh;
-    return { ...ssh, jumpHost: jumpHost && { user, identityFile, host: jumpHost.host, ...withoutUnset(jumpHost) } };
+    return { ...ssh, jumpHost: jumpHost && { user, identityFile, ...withoutUnset(jumpHost) } };
   }
 
   private machineOf(host: Host, id: string): Machine {

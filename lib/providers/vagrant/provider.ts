@@ -6,7 +6,7 @@ import { packagedFile } from "../../support/paths";
 import { DrivenMachines } from "../driven-machines";
 import type { ClusterRequest, Infrastructure, Machine, Provider } from "../provider";
 import type { VagrantOptions } from "./options";
-import { fixedSubnet, vagrantProblems } from "./rules";
+import { fixedSubnet, vagrantProblems } from "./checks";
 
 const DEFAULT_SIZES = {
   master: { cpus: 2, memoryMiB: 3072 },

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
+import { isRecord } from "../../support/json";
 import { shown } from "../../support/words";
 import { isHttpUrl } from "../cloud-config";
 import { NODE_PATH } from "../files";
-import type { IsPending } from "../labels";
+import type { IsPending } from "../pending";
 import type { PoolSpec } from "../schema";
 import type { ApiServerSpec, ComponentName, ComponentsSpec, MountSpec } from "../settings/components";
-import { type Fields, isFields, leavesOf } from "./fields";
+import { type Fields, leavesOf } from "./fields";
 import { FLAGS_OF_PROPS, WIRED_FIELDS, WIRED_FLAGS } from "./wiring";
 
 const FLAG_NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
@@ -30,7 +31,7 @@ class Checker {
 
   map<T extends object>(prop: string, value: T | undefined, check: (value: T) => string[]): string[] {
     if (value === undefined || this.isPending(value)) return [];
-    return isFields(value) ? check(value) : [`${prop} ${shown(value)} is not valid. Give an object.`];
+    return isRecord(value) ? check(value) : [`${prop} ${shown(value)} is not valid. Give an object.`];
   }
 
   list<T>(prop: string, value: readonly T[] | undefined, check: (item: T) => string[]): string[] {
