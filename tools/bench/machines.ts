@@ -10,6 +10,7 @@ import { Project, succeeded } from "../../test/helpers/project";
 const CLUSTER = "bench";
 
 export interface Shape {
+  readonly name: "1 + 2" | "3 + 3";
   readonly masters: number;
   readonly minions: number;
 }
@@ -66,12 +67,28 @@ async function createMachines(project: Project): Promise<Machines> {
   return { project, spec, nodes, sshConfig, ssh };
 }
 
-export async function withFreshMachines(shape: Shape, use: (machines: Machines) => Promise<void>): Promise<void> {
+/** Destroys whatever `use` deploys. */
+export async function withProject(shape: Shape, use: (project: Project) => Promise<void>): Promise<void> {
   const project = new Project(stackSource(shape));
   try {
-    await use(await createMachines(project));
+    await use(project);
   } finally {
     succeeded(await project.terraform("destroy", "-auto-approve", "-input=false", "-no-color"));
     project.remove();
   }
+}
+
+export function withFreshMachines(shape: Shape, use: (machines: Machines) => Promise<void>): Promise<void> {
+  return withProject(shape, async (project) => use(await createMachines(project)));
+}
+
+/** The finish line of both sides, on the clock of both. */
+export async function awaitReady({ ssh, nodes }: Machines): Promise<void> {
+  const kubectl = "kubectl --kubeconfig=/etc/kubernetes/admin.conf --namespace=kube-system";
+  const names = nodes.map(({ name }) => name);
+  await ssh(
+    names[0] ?? "",
+    `${kubectl} wait --timeout=300s --for=condition=Ready node ${names.join(" ")} && ` +
+      `${kubectl} rollout status --timeout=300s deployment/coredns`,
+  );
 }

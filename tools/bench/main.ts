@@ -1,9 +1,9 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { reportFailure } from "../../lib/cli/failure";
 import { EXIT_CODES } from "../../lib/support/errors";
 import { figure, report, type Samples } from "./report";
 import { ROWS } from "./rows";
-import { DETECT_TRIALS, type Measurement, type Trial, TRIALS } from "./trials";
+import { GROUPS, type Measurement, type Trial } from "./trials";
 
 function parseRounds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
@@ -36,10 +36,10 @@ process.once("SIGINT", () => interrupted.abort());
 
 new Command("npm run bench --")
   .option("--rounds <count>", "how often to take each measurement", parseRounds, 2)
-  .option("--no-cluster", "take only the measurements that need no cluster")
+  .addOption(new Option("--only <groups...>", "take only these measurements").choices(Object.keys(GROUPS)))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_CODES.input))
-  .action(async ({ rounds, cluster }: { rounds: number; cluster: boolean }) => {
-    const trials = [...(cluster ? TRIALS : []), ...DETECT_TRIALS];
+  .action(async ({ rounds, only }: { rounds: number; only?: string[] }) => {
+    const trials = Object.entries(GROUPS).flatMap(([name, group]) => (!only || only.includes(name) ? group : []));
     console.log(report(ROWS, await measure(trials, rounds, interrupted.signal)));
   })
   .parseAsync()

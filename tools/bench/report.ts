@@ -13,7 +13,8 @@ function median(values: readonly number[] = []): number {
 }
 
 export function figure(name: string, value: number): string {
-  return name.endsWith("memory") ? `${value.toFixed(0)} MiB` : `${value.toFixed(1)} s`;
+  if (name.endsWith("round trips")) return String(value);
+  return name.endsWith("memory") ? `${value.toFixed(0)} MiB` : `${value.toPrecision(3)} s`;
 }
 
 function verdict(ratio: number, target: number | undefined): string {
@@ -24,13 +25,15 @@ export function report(rows: readonly Row[], samples: Samples): string {
   const times = Object.entries(samples).map(([name, values]) => [
     name,
     figure(name, median(values)),
-    values.map((value) => value.toFixed(1)).join(" "),
+    values.map((value) => figure(name, value)).join(", "),
   ]);
   const ratios = rows
     .filter(({ what }) => what in samples)
     .map(({ what, against, target }) => {
-      const ratio = median(samples[what]) / median(samples[against]);
-      return [what, against, ratio.toFixed(2), verdict(ratio, target)];
+      const parts = [against].flat();
+      const base = parts.length === 0 ? 1 : parts.reduce((sum, part) => sum + median(samples[part]), 0);
+      const ratio = median(samples[what]) / base;
+      return [what, parts.join(" and "), ratio.toFixed(2), verdict(ratio, target)];
     });
   return [
     `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node.js ${process.version}`,

@@ -105,6 +105,9 @@ export function clusterConfiguration(situation: Situation): object {
     },
     controllerManager: {
       ...podSection("kube-controller-manager", situation, {
+        // Its controllers sign in one after another, which takes five seconds at the default of 20 calls a second.
+        "kube-api-qps": 100,
+        "kube-api-burst": 200,
         // The engine gives out the routed network's ranges, so that a node is ready for pods as it joins.
         ...(spec.network.podNetwork === "routed" && { "allocate-node-cidrs": "false" }),
         ...(hasCloudController(spec.releases ?? {}) && { "cloud-provider": "external" }),

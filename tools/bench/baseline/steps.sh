@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# The documented kubeadm steps, as a quick script would run them. Usage: steps.sh MASTER_ADDRESS MINION_ADDRESS...
-# ../trials.ts sets the variables in capitals.
+# The documented kubeadm steps, as a quick script would run them. Usage: steps.sh MASTER_ADDRESS... MINION_ADDRESS...
+# ../by-hand.ts sets the variables in capitals.
 set -euo pipefail
 here=$(dirname "$0")
 addresses=("$@")
-master=$1
+first=$1
+
+is_master() { [[ " ${addresses[*]:0:MASTER_COUNT} " == *" $1 "* ]]; }
 
 on() { ssh -F "$SSH_CONFIG" -o ControlMaster=auto -o ControlPath="$SSH_CONFIG.%p" -o ControlPersist=60 "$@"; }
 
@@ -34,7 +36,7 @@ load_image() { on "$1" ctr --namespace k8s.io images import - <"$BUNDLE/$2"; }
 prepare() {
   local programs=(containerd runc cni-plugins kubelet kubeadm) images
   read -ra images <<<"$MINION_IMAGES"
-  if [[ $1 == "$master" ]]; then
+  if is_master "$1"; then
     programs+=(kubectl)
     read -ra images <<<"$MASTER_IMAGES"
   fi
@@ -45,9 +47,15 @@ prepare() {
   in_parallel "load_image $1" "${images[@]}"
 }
 
-join_cluster() { on "$1" "$join_command --ignore-preflight-errors=SystemVerification"; }
+join_cluster() {
+  local flags=(--ignore-preflight-errors=SystemVerification)
+  if is_master "$1"; then flags+=(--control-plane --certificate-key "$certificate_key"); fi
+  on "$1" "$join_command" "${flags[@]}"
+}
 
+certificate_key=""
+if ((MASTER_COUNT > 1)); then certificate_key=$(openssl rand -hex 32); fi
 in_parallel prepare "${addresses[@]}"
-script_on "$master" init.sh "$master" "$KUBERNETES_VERSION" "$ETCD_VERSION" "$COREDNS_VERSION"
-join_command=$(on "$master" kubeadm token create --print-join-command)
+script_on "$first" init.sh "$first" "$KUBERNETES_VERSION" "$ETCD_VERSION" "$COREDNS_VERSION" "$certificate_key"
+join_command=$(on "$first" kubeadm token create --print-join-command)
 in_parallel join_cluster "${addresses[@]:1}"
