@@ -135,3 +135,13 @@ export function membershipMark({ address }: PlannedNode, { membership }: Situati
 export function isPresent({ spec, absent }: Situation, name: string): boolean {
   return name in spec.machines && !absent.includes(name);
 }
+
+/** Works out once what is the same for every node, which keeps planning linear in their number. */
+export function shared<Value extends object>(make: (situation: Situation) => Value): (situation: Situation) => Value {
+  const values = new WeakMap<Situation, Value>();
+  return (situation) => {
+    const value = values.get(situation) ?? make(situation);
+    values.set(situation, value);
+    return value;
+  };
+}

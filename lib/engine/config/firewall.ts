@@ -2,7 +2,7 @@ import { API_PORT, INGRESS_PORTS } from "../../spec/constants";
 import type { Spec } from "../../spec/schema";
 import { GLUSTER_PORTS } from "../../spec/volumes";
 import { FIREWALLD, UNITS } from "../layout";
-import type { PlannedNode, Situation } from "../situation";
+import { type PlannedNode, shared, type Situation } from "../situation";
 import { type ManagedFile, unitFile } from "./managed-file";
 
 const RELOAD = "/usr/bin/firewall-cmd --reload";
@@ -16,8 +16,19 @@ function firewalldFile(folder: string, kind: string, target: string, elements: r
     "",
   ];
   // Zones and policies share their names.
-  return { path: `/etc/firewalld/${folder}/kubeup-${kind}.xml`, content: lines.join("\n"), reader: UNITS.firewall };
+  return {
+    path: `/etc/firewalld/${folder}/kubeup-${kind}.xml`,
+    content: Buffer.from(lines.join("\n")),
+    reader: UNITS.firewall,
+  };
 }
+
+const from = (source: string): string => `<source address="${source}"/>`;
+
+const zoneFile = shared(({ spec, peers }) => {
+  const sources = [spec.network.podCidr, ...peers.map(({ address }) => address)];
+  return firewalldFile("zones", "zone", "ACCEPT", [...sources.map(from), "<forward/>"]);
+});
 
 /** Who may reach which ports from outside the cluster. */
 function openings(node: PlannedNode, { network, pools, volumes = {} }: Spec): { source: string; ports: string }[] {
@@ -41,19 +52,14 @@ function openings(node: PlannedNode, { network, pools, volumes = {} }: Spec): { 
  * Where firewalld runs, a zone of their own lets the nodes and the pods in and through, and a policy lets others
  * reach what the code opens to them. The machine's other zones stay as their owner made them.
  */
-export function firewallFiles(node: PlannedNode, { spec, peers }: Situation): ManagedFile[] {
+export function firewallFiles(node: PlannedNode, situation: Situation): ManagedFile[] {
   if (!node.facts.activeUnits.includes(FIREWALLD)) return [];
-  const { podCidr } = spec.network;
-  const from = (source: string): string => `<source address="${source}"/>`;
-  const rules = openings(node, spec).map(
+  const rules = openings(node, situation.spec).map(
     ({ source, ports }) => `<rule family="ipv4">${from(source)}<port port="${ports}" protocol="tcp"/><accept/></rule>`,
   );
   const policy = ['<ingress-zone name="ANY"/>', '<egress-zone name="HOST"/>', ...rules];
   return [
-    firewalldFile("zones", "zone", "ACCEPT", [
-      ...[podCidr, ...peers.map(({ address }) => address)].map(from),
-      "<forward/>",
-    ]),
+    zoneFile(situation),
     // Even when empty, since deleting it would not have firewalld close the ports.
     firewalldFile("policies", "policy", "CONTINUE", policy),
     unitFile(UNITS.firewall, {

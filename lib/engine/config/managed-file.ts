@@ -20,7 +20,7 @@ export interface ManagedFile {
 
 type Bytes = Omit<ManagedFile, "reader">;
 
-/** The user's files are the same on every node, and may be large. */
+/** What is given as bytes is the same on every node, and may be large. */
 const digests = new WeakMap<Buffer, string>();
 
 function digestOf(content: string | Buffer): string {

@@ -1,22 +1,16 @@
 import { ROUTE_PROTOCOL, UNITS } from "../layout";
-import type { PlannedNode, Situation } from "../situation";
+import { type PlannedNode, shared, type Situation } from "../situation";
 import { scriptText } from "../transport/script";
 import { json, type ManagedFile, unitFile } from "./managed-file";
 
 const SCRIPT = "/usr/local/sbin/kubeup-pod-network";
 
-/** One file serves every node, which keeps planning linear in their number. */
-const routesFiles = new WeakMap<Situation, ManagedFile>();
-
-function routesFile(situation: Situation): ManagedFile {
-  const file = routesFiles.get(situation) ?? {
-    path: "/etc/kubeup/pod-routes",
-    content: situation.peers.map(({ podCidr, address }) => `${podCidr} ${address}\n`).join(""),
-    reader: UNITS.podNetwork,
-  };
-  routesFiles.set(situation, file);
-  return file;
-}
+/** As bytes, whose digest is taken only once. */
+const routesFile = shared(({ peers }): ManagedFile => ({
+  path: "/etc/kubeup/pod-routes",
+  content: Buffer.from(peers.map(({ podCidr, address }) => `${podCidr} ${address}\n`).join("")),
+  reader: UNITS.podNetwork,
+}));
 
 /** Declaring the table before deleting it makes the file safe to load at any time, in one transaction. */
 function masquerading(podCidr: string): string {

@@ -120,7 +120,7 @@ export function machineProblems(node: ProbedNode, spec: Spec, bundle?: BundleFol
 }
 
 /** Nodes are named by the spec, but two machines with one hostname are usually one machine, or clones. */
-export function hostnameProblems(nodes: readonly ProbedNode[]): string[] {
+export function twinProblems(nodes: readonly ProbedNode[]): string[] {
   const owners = new Map<string, ProbedNode>();
   return nodes.flatMap((node) => {
     const { hostname } = node.facts;

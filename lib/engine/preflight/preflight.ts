@@ -6,7 +6,7 @@ import type { Survey } from "../probe/survey";
 import { releaseSecretProblems } from "../releases/secrets";
 import type { Session } from "../session";
 import type { BundleFolder } from "../software/source";
-import { hostnameProblems, machineProblems } from "./machine";
+import { twinProblems, machineProblems } from "./machine";
 import { etcdProblems, foundingProblems, ownershipProblem } from "./ownership";
 import { reachabilityProblems } from "./reachability";
 import { runtimeProblems } from "./runtime";
@@ -38,7 +38,7 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
     const problems = [
       ...failures.map((failure) => failure.message),
       ...survey.nodes.flatMap((node) => ownershipProblem(node, spec) ?? machineProblems(node, spec, options.bundle)),
-      ...hostnameProblems(ours),
+      ...twinProblems(ours),
       ...softwareProblems(spec, ours, options.bundle),
       ...(await runtimeProblems(session, ours, options.bundle)),
       ...foundingProblems(spec, survey, options.mayFound),

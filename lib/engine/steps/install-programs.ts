@@ -9,12 +9,16 @@ import { loadImages } from "./load-images";
 /** Nothing runs them for long, so they follow the spec ahead of all else, and back if an upgrade is called off. */
 const TOOLS: readonly ProgramName[] = ["kubeadm", "kubectl"];
 
-function neededPrograms({ isMaster }: PlannedNode, { spec, cluster }: Situation): ProgramName[] {
-  const hasCharts =
+function hasCharts({ spec, cluster }: Situation): boolean {
+  return (
     Object.values(spec.releases ?? {}).some(({ chart }) => chart) ||
-    Object.values(cluster?.releases ?? {}).some(({ isChart }) => isChart);
-  const needs: Partial<Record<ProgramName, boolean>> = { kubectl: isMaster, helm: isMaster && hasCharts };
-  return PROGRAMS.filter((name) => needs[name] ?? isOwnProgram(name, spec));
+    Object.values(cluster?.releases ?? {}).some(({ isChart }) => isChart)
+  );
+}
+
+function neededPrograms({ isMaster }: PlannedNode, situation: Situation): ProgramName[] {
+  const needs: Partial<Record<ProgramName, boolean>> = { kubectl: isMaster, helm: isMaster && hasCharts(situation) };
+  return PROGRAMS.filter((name) => needs[name] ?? isOwnProgram(name, situation.spec));
 }
 
 /** Outside an upgrade a member keeps the programs that it has, so that no change of source upgrades anything. */

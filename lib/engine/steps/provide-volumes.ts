@@ -1,24 +1,18 @@
 import { fingerprint } from "../config/managed-file";
-import type { PlannedNode, Situation } from "../situation";
+import { type PlannedNode, shared } from "../situation";
 import { clusterStep, nodeStep, type Work } from "../step";
 import { arrangement } from "../storage/arrangement";
 import type { Peer } from "../storage/facts";
 import { gluster } from "../storage/gluster";
 import { BRICKS, dataFolder, GLUSTER_PREFIX, GLUSTERD, MOUNTS } from "../storage/layout";
 import { mountUnit, mountUnitFile } from "../storage/mounts";
-import { isCurrent, losesData, type Offer, offerOf, sourceOf } from "../storage/offers";
+import { deleteOffer, isCurrent, losesData, type Offer, offerOf, sourceOf } from "../storage/offers";
 import { isStorageNode, ownStorage, StoragePool } from "../storage/pool";
 import { configure } from "./configure";
 import { installPackages } from "./install-packages";
 import { labelNodes } from "./label-nodes";
 
-const pools = new WeakMap<Situation, StoragePool>();
-
-export function poolOf(situation: Situation): StoragePool {
-  const pool = pools.get(situation) ?? new StoragePool(situation.spec, situation.nodes);
-  pools.set(situation, pool);
-  return pool;
-}
+export const poolOf = shared(({ spec, nodes }) => new StoragePool(spec, nodes));
 
 function isRunning({ facts }: PlannedNode, unit: string): boolean {
   return facts.activeUnits.includes(unit) && facts.enabledUnits.includes(unit);
@@ -151,7 +145,7 @@ export const offerVolumes = clusterStep({
     const { speaker } = poolOf(situation);
     if (clears === "data" && speaker)
       await session.shell(speaker, offerVolumes.name).run("storage/empty", { FOLDER: dataFolder(name) });
-    if (clears) await kubectl.run(["delete", "persistentvolume", name, "--ignore-not-found", "--timeout=60s"]);
+    if (clears) await deleteOffer(kubectl, name);
     await kubectl.apply([offer]);
   },
 });

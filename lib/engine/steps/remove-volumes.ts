@@ -5,7 +5,7 @@ import { clusterStep, nodeStep } from "../step";
 import { gluster } from "../storage/gluster";
 import { BRICKS, GLUSTER_PREFIX } from "../storage/layout";
 import { unmount } from "../storage/mounts";
-import { claimOf, losesData, type Offer, withdrawnOffers } from "../storage/offers";
+import { claimOf, deleteOffer, losesData, type Offer, withdrawnOffers } from "../storage/offers";
 import { isStorageNode, ownStorage } from "../storage/pool";
 import { applyWorkloads } from "./apply-workloads";
 import { arrangeVolumes, poolOf } from "./provide-volumes";
@@ -21,10 +21,6 @@ async function awaitUnclaimed(kubectl: Kubectl, name: string): Promise<void> {
     const advice = "Delete the claim, or put the volume back in the code.";
     throw new KubeupError("refused", `volume "${name}" stays as it is: ${messageOf(error)}. ${advice}`);
   });
-}
-
-function deleteOffer(kubectl: Kubectl, name: string): Promise<string> {
-  return kubectl.run(["delete", "persistentvolume", name, "--ignore-not-found", "--timeout=60s"]);
 }
 
 /** After the workloads, so that one deploy can remove a volume together with its claim. */

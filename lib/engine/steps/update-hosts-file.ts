@@ -1,25 +1,14 @@
 import { sha256 } from "../../support/digest";
 import { HOSTS_FILE_MARK } from "../layout";
-import type { Situation } from "../situation";
+import { shared, type Situation } from "../situation";
 import { nodeStep } from "../step";
 import type { Shell } from "../transport/shell";
 
-interface Entries {
-  readonly lines: readonly string[];
-  readonly sha256: string;
-}
-
-const entriesBySituation = new WeakMap<Situation, Entries>();
-
-function entriesOf(situation: Situation): Entries {
-  const known = entriesBySituation.get(situation);
-  if (known) return known;
-  const listed = situation.spec.network.manageEtcHosts ? situation.peers : [];
+const entriesOf = shared(({ spec, peers }) => {
+  const listed = spec.network.manageEtcHosts ? peers : [];
   const lines = listed.map(({ address, name }) => `${address} ${name} ${HOSTS_FILE_MARK}`);
-  const entries = { lines, sha256: sha256(lines.map((line) => `${line}\n`).join("")) };
-  entriesBySituation.set(situation, entries);
-  return entries;
-}
+  return { lines, sha256: sha256(lines.map((line) => `${line}\n`).join("")) };
+});
 
 /** What the probe reports once the lines are in place. */
 export function hostsEntriesDigest(situation: Situation): string | undefined {

@@ -2,6 +2,7 @@ import { OWN_PREFIX, roleLabel } from "../../spec/constants";
 import type { Spec } from "../../spec/schema";
 import type { VolumeSpec } from "../../spec/settings/volumes";
 import { sha256 } from "../../support/digest";
+import type { Kubectl } from "../cluster/kubectl";
 import type { KubeObject } from "../cluster/objects";
 import { RECORD_LABEL } from "../cluster/record";
 import { dataFolder } from "./layout";
@@ -68,4 +69,8 @@ export function losesData({ spec }: Offer): boolean {
 /** Those that have left the code. */
 export function withdrawnOffers({ volumes = {} }: Spec, offers: readonly Offer[] = []): Offer[] {
   return offers.filter(({ metadata }) => !Object.hasOwn(volumes, metadata.name));
+}
+
+export async function deleteOffer(kubectl: Kubectl, name: string): Promise<void> {
+  await kubectl.run(["delete", "persistentvolume", name, "--ignore-not-found", "--timeout=60s"]);
 }
