@@ -1,6 +1,6 @@
 import { KubeupError } from "../support/errors";
 import { isMemberOn } from "./cluster/etcd";
-import { survey } from "./probe/survey";
+import { isMember, survey } from "./probe/survey";
 import { removeNode } from "./remove-node";
 import type { Session } from "./session";
 
@@ -8,7 +8,7 @@ import type { Session } from "./session";
 export async function removeLostNode(session: Session, name: string): Promise<void> {
   const asked = session.nodes.filter((node) => node.isMaster || node.name === name);
   const { nodes, cluster } = await survey(session, { nodes: asked });
-  if (nodes.some((node) => node.name === name && node.facts.membership && node.facts.claim?.uid === session.spec.uid)) {
+  if (nodes.some((node) => node.name === name && isMember(node, session.spec))) {
     throw new KubeupError(
       "refused",
       `KUBEUP_LOST names ${name}, but it answers and is a member, so it was not removed. Take it off that list, and put ` +

@@ -12,6 +12,25 @@ const BOX_FILE = `it's a "box" #{1} 100%.box`;
 const MASTER = "vm-master-1";
 const MINION = "vm-minion-1";
 
+/** Under emulation each look at a clock device, each switch between processes and each hardening check is dear. */
+const FRUGAL_KERNEL = [
+  "tsc=reliable clocksource=tsc highres=off preempt=none psi=0 nowatchdog",
+  "mitigations=off audit=0 apparmor=0 init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off",
+].join(" ");
+
+/** An emulated master is too slow for the usual deadlines, and the restarts that follow make it slower. */
+const LEASES = {
+  "leader-elect-lease-duration": "300s",
+  "leader-elect-renew-deadline": "280s",
+  "leader-elect-retry-period": "10s",
+};
+const PATIENT_COMPONENTS = {
+  apiServer: { flags: { "etcd-healthcheck-timeout": "15s", "etcd-readycheck-timeout": "15s" } },
+  etcd: { flags: { "heartbeat-interval": 1000, "election-timeout": 10000 } },
+  controllerManager: { flags: { ...LEASES, "node-monitor-grace-period": "300s" } },
+  scheduler: { flags: LEASES },
+};
+
 const project = new LiveProject("vm");
 let box: string;
 
@@ -23,15 +42,12 @@ function define(minions: string) {
     cpu_model: "qemu64",
     kernel: join(box, "vmlinuz"),
     initrd: join(box, "initrd.img"),
-    // Without the TSC each look at the clock goes to an emulated device, which starves the control plane.
-    cmd_line: "root=/dev/vda rw net.ifnames=0 console=ttyS0 quiet mitigations=off tsc=reliable clocksource=tsc",
+    cmd_line: `root=/dev/vda rw net.ifnames=0 console=ttyS0 quiet ${FRUGAL_KERNEL}`,
   };
   const vagrant = { box: { name: "test", url: BOX_FILE }, providerSettings: { libvirt } };
   project.define(`
     const provider = new ProviderSelector(stack, "provider", { name: "vagrant", vagrant: ${JSON.stringify(vagrant)} });
-    // An emulated master is too slow to renew a lease of the usual length.
-    const patient = { flags: { "leader-elect-lease-duration": "120s", "leader-elect-renew-deadline": "100s" } };
-    const components = { controllerManager: patient, scheduler: patient };
+    const components = ${JSON.stringify(PATIENT_COMPONENTS)};
     const cluster = new Cluster(stack, "vm", { provider, components, kubernetesVersion: "${VERSION}" });
     new Master(stack, "master", { cluster, schedulable: true });
     ${minions}`);

@@ -7,7 +7,7 @@ import { compactTime } from "../../support/words";
 import { exportPki } from "../cluster/share-pki";
 import { SIGNS } from "../layout";
 import type { Membership } from "../marks";
-import { survey } from "../probe/survey";
+import { isMember, survey } from "../probe/survey";
 import type { Session } from "../session";
 import { PARTS, refuseToOverwrite, writeArchive } from "./archive";
 import { inspectSnapshot } from "./snapshot-file";
@@ -27,7 +27,7 @@ function draftFolder(file: string): string {
 async function fill(session: Session, folder: string): Promise<Membership> {
   const vital = session.nodes.filter(isVital);
   const { nodes, failures } = await survey(session, { nodes: vital, machinesOnly: true });
-  const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
+  const members = nodes.filter((node) => isMember(node, session.spec));
   const holders = members.filter(({ holdsEtcd, facts }) => holdsEtcd && facts.paths.includes(SIGNS.etcdData));
   const healthy = holders.filter(({ facts }) => facts.isEtcdHealthy);
   const masters = members.filter((node) => node.isMaster);

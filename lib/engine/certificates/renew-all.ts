@@ -3,7 +3,7 @@ import { bulleted, KubeupError } from "../../support/errors";
 import { withLock } from "../cluster/lock";
 import { issueMemberCertificate } from "../etcd/certificates";
 import { saveKubeconfig } from "../kubeconfig";
-import { survey } from "../probe/survey";
+import { isMember, survey } from "../probe/survey";
 import type { Session } from "../session";
 import { hasLapsedKubelet, readmitKubelet, renewMaster } from "./renew";
 
@@ -11,7 +11,7 @@ import { hasLapsedKubelet, readmitKubelet, renewMaster } from "./renew";
 export function renewAll(session: Session): Promise<string[]> {
   return withLock(session, async (signal) => {
     const { nodes, failures } = await survey(session, { holdsLock: true, machinesOnly: true });
-    const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
+    const members = nodes.filter((node) => isMember(node, session.spec));
     const masters = members.filter((node) => node.isMaster);
     if (!masters[0]) throw new KubeupError("refused", "No master holds the cluster. Deploy it first.");
     const lead = session.shell(masters[0], "renew");

@@ -74,7 +74,7 @@ export function etcdConfigPath(node: Node): string {
   return holdsExternalEtcd(node) ? ETCD_CONFIG : KUBEADM_CONFIG;
 }
 
-export async function performTrial(shell: Shell, trial: Omit<Trial, "isResumed">): Promise<void> {
+async function performTrial(shell: Shell, trial: Omit<Trial, "isResumed">): Promise<void> {
   const { name, address, holdsEtcd } = shell.node;
   const pods = trial.components.filter((component) => component !== "kubelet");
   await shell.run(

@@ -5,7 +5,7 @@ import { authorityProblems } from "../certificates/authority";
 import { isMemberOn } from "../cluster/etcd";
 import { hasKubeadmTraces } from "../cluster/undo-kubeadm";
 import { SIGNS } from "../layout";
-import type { ProbedNode, Survey } from "../probe/survey";
+import { isMember, type ProbedNode, type Survey } from "../probe/survey";
 
 /** Why this cluster may not touch a machine, if it may not. */
 export function ownershipProblem({ name, facts }: ProbedNode, spec: Spec): string | undefined {
@@ -23,7 +23,7 @@ export function ownershipProblem({ name, facts }: ProbedNode, spec: Spec): strin
 export function foundingProblems(spec: Spec, { nodes, failures }: Survey, mayFound: boolean): string[] {
   const restoring = nodes.find(({ facts }) => facts.paths.includes(SIGNS.unfinishedRestore));
   if (restoring) return [`${restoring.name}: a restore did not finish. Run \`kubeup restore\` again.`];
-  const members = nodes.filter(({ facts }) => facts.membership && facts.claim?.uid === spec.uid);
+  const members = nodes.filter((node) => isMember(node, spec));
   const founded = members.find((node) => node.isMaster)?.facts.membership;
   if (founded) {
     const moved = etcdPlaceProblems(founded.hasExternalEtcd ?? false, spec);

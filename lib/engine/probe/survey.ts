@@ -1,4 +1,5 @@
 import type { Node } from "../../spec/nodes";
+import type { Spec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
 import type { Session } from "../session";
 import { type ClusterFacts, probeCluster } from "./cluster";
@@ -26,6 +27,11 @@ export interface SurveyOptions {
   readonly machinesOnly?: boolean;
 }
 
+/** Whether it has joined this cluster, and no other. */
+export function isMember({ facts }: ProbedNode, { uid }: Spec): boolean {
+  return facts.membership !== undefined && facts.claim?.uid === uid;
+}
+
 function expected(error: unknown): KubeupError {
   if (error instanceof KubeupError) return error;
   throw error;
@@ -45,7 +51,7 @@ export function survey(session: Session, options: SurveyOptions = {}): Promise<S
     const nodes = probed.flat();
     const apiFailures: string[] = [];
     for (const node of options.machinesOnly ? [] : nodes) {
-      if (!node.isMaster || !node.facts.membership || node.facts.claim?.uid !== session.spec.uid) continue;
+      if (!node.isMaster || !isMember(node, session.spec)) continue;
       try {
         return { nodes, failures, apiFailures, cluster: await probeCluster(session.shell(node, "probe")) };
       } catch (error) {

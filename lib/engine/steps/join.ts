@@ -2,6 +2,7 @@ import { holdsExternalEtcd } from "../../spec/nodes";
 import { hasExternalEtcd } from "../../spec/outline";
 import { type EtcdMember, isMemberOn, removeMember } from "../cluster/etcd";
 import { sharePki } from "../cluster/share-pki";
+import { SIGNS } from "../layout";
 import { hasKubeadmTraces, undoKubeadm } from "../cluster/undo-kubeadm";
 import { prepareWatch } from "../components/check";
 import { DISCOVERY_FILE, joinConfiguration } from "../config/kubeadm";
@@ -19,10 +20,14 @@ interface Join extends Work {
   readonly needsUndo: boolean;
 }
 
-function planJoin(node: PlannedNode, { spec, cluster, lead }: Situation): Join | undefined {
+function planJoin(node: PlannedNode, { spec, cluster, lead, masters }: Situation): Join | undefined {
   if (!node.isNew || node === lead) return undefined;
   const isStacked = node.isMaster && !hasExternalEtcd(spec);
-  const staleMembers = isStacked ? (cluster?.etcdMembers.filter((member) => isMemberOn(node, member)) ?? []) : [];
+  const listed = isStacked ? (cluster?.etcdMembers ?? []) : [];
+  // etcd takes no new member while it lists one that is down.
+  const isLost = (master: PlannedNode): boolean => master.isNew && !master.facts.paths.includes(SIGNS.etcdData);
+  const gone = isStacked ? masters.filter((master) => master === node || isLost(master)) : [];
+  const staleMembers = listed.filter((member) => gone.some((master) => isMemberOn(master, member)));
   const hasStaleNode = cluster?.nodes.has(node.name) ?? false;
   // An external member runs by now, and must keep its data.
   const needsUndo = hasKubeadmTraces(node.facts) && !holdsExternalEtcd(node);

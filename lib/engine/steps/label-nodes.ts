@@ -8,7 +8,7 @@ import { installKubeProxy } from "./install-kube-proxy";
 import { joinMasters, joinMinions } from "./join";
 import { registerAgain } from "./register-again";
 
-const SECONDS = 120;
+const SECONDS = 300;
 
 const present = (situation: Situation): PlannedNode[] =>
   situation.nodes.filter(({ name }) => isPresent(situation, name));

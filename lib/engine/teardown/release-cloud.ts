@@ -4,7 +4,7 @@ import { counted } from "../../support/words";
 import { Kubectl } from "../cluster/kubectl";
 import { withLock } from "../cluster/lock";
 import { leadOf } from "../lead";
-import { survey } from "../probe/survey";
+import { isMember, survey } from "../probe/survey";
 import type { Session } from "../session";
 import { type Holdings, holdingsOf, type Named, podsUsing, type PodWithVolumes } from "./holdings";
 import { seal } from "./seal";
@@ -61,8 +61,8 @@ export async function releaseHoldings(kubectl: Kubectl, seconds: number): Promis
 export function releaseCloud(session: Session): Promise<void> {
   return withLock(session, async () => {
     const found = await survey(session, { nodes: session.masters, holdsLock: true });
-    const isMember = found.nodes.some(({ facts }) => facts.membership && facts.claim?.uid === session.spec.uid);
-    if (found.failures.size === 0 && !isMember) return;
+    const hasMember = found.nodes.some((node) => isMember(node, session.spec));
+    if (found.failures.size === 0 && !hasMember) return;
     const kubectl = new Kubectl(session.shell(leadOf(found).master, "release"));
     const retained = await session.timed("release", "Release load balancers and disks", async () => {
       await seal(kubectl);

@@ -11,7 +11,7 @@ apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
 localAPIEndpoint: { advertiseAddress: "$1" }
 nodeRegistration: { ignorePreflightErrors: [SystemVerification] }
-${key:+certificateKey: '$key'}
+certificateKey: "$key"
 ---
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
