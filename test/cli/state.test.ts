@@ -3,6 +3,8 @@ import { pullState, State } from "../../lib/cli/state";
 import { Project } from "../helpers/project";
 import { resource, stateText } from "./state-fixtures";
 
+jest.mock("node:timers/promises", () => ({ setTimeout: async () => undefined }));
+
 const uid = resource("kubeup_demo_uid", { provider: "mock" });
 const parsed = (...resources: object[]) => State.parse(stateText(...resources));
 
