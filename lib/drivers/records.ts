@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
-import { exclusively, makePrivateDirectory, readIfPresent, writePrivateFile } from "../support/files";
 import { KubeupError } from "../support/errors";
+import { exclusively } from "../support/exclusively";
+import { makePrivateDirectory, readIfPresent, writePrivateFile } from "../support/files";
 import { clusterPath, projectRoot } from "../support/paths";
 import { run } from "../support/process";
 import type { ClusterIdentity } from "./driver";

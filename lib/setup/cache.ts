@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { exclusively } from "../support/files";
+import { exclusively } from "../support/exclusively";
 import { cachePath } from "../support/paths";
 
 /** A folder in the cache, filled by `make` the first time. It appears whole or not at all. */

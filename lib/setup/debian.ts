@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { attempt, run } from "../support/process";
 import { inScratchDirectory } from "../support/scratch";
+import type { Say } from "./say";
 import { ensureTools, MMDEBSTRAP } from "./tools";
 
 const SUITE = "trixie";
@@ -15,14 +16,14 @@ async function ownMirror(): Promise<string[]> {
 export async function bootstrapDebian(
   target: string,
   flags: readonly string[],
-  say: (line: string) => void,
+  say: Say,
 ): Promise<void> {
   await ensureTools([MMDEBSTRAP], say);
   await run("mmdebstrap", [...flags, SUITE, target, ...(await ownMirror())]);
 }
 
 /** Lends a minimal Debian system as a tar archive. */
-export function withDebianBase(use: (archive: string) => Promise<void>, say: (line: string) => void): Promise<void> {
+export function withDebianBase(use: (archive: string) => Promise<void>, say: Say): Promise<void> {
   return inScratchDirectory(async (directory) => {
     const archive = join(directory, "debian.tar");
     await bootstrapDebian(archive, ["--variant=apt", "--include=ca-certificates"], say);

@@ -2,8 +2,9 @@ import type { ContainerEngine } from "../drivers/containers/engine";
 import { ensureNodeImage } from "../drivers/containers/node-image";
 import { withDebianBase } from "./debian";
 import { isOffline } from "./offline";
+import type { Say } from "./say";
 
 /** The local provider's node image, on a base from the registry or, offline, from Debian's packages. */
-export function provideNodeImage(engine: ContainerEngine, say: (line: string) => void): Promise<string> {
+export function provideNodeImage(engine: ContainerEngine, say: Say): Promise<string> {
   return ensureNodeImage(engine, say, isOffline() ? (use): Promise<void> => withDebianBase(use, say) : undefined);
 }

@@ -10,6 +10,7 @@ import { cachedDirectory } from "./cache";
 import { withCondaPackages } from "./conda";
 import { bootstrapDebian } from "./debian";
 import { ARCHITECTURE, type ImageRecipe, loaderCommand, writeImageArchive } from "./image-archive";
+import type { Say } from "./say";
 
 /** Raised when a bundle gains something, so that no cache serves an older one. */
 const RECIPE = 3;
@@ -127,7 +128,7 @@ async function fillBundle(directory: string, sources: Sources, kubernetesVersion
 }
 
 /** The folder of a bundle made from Debian's and conda-forge's packages. It suits nodes that run Debian 13. */
-export function ensureOfflineBundle(kubernetesVersion: string, say: (line: string) => void): Promise<string> {
+export function ensureOfflineBundle(kubernetesVersion: string, say: Say): Promise<string> {
   return cachedDirectory(`bundle-${kubernetesVersion}-${ARCHITECTURE}-${RECIPE}`, async (directory) => {
     say(
       `Making the bundle for Kubernetes ${kubernetesVersion} from Debian's and conda-forge's packages. This happens once.`,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writePrivateFile } from "../support/files";
 import { projectRoot } from "../support/paths";
+import type { Say } from "./say";
 
 const UPSTREAM_PROBE = "https://dl.k8s.io/release/stable.txt";
 
@@ -17,7 +18,7 @@ export function isOffline(): boolean {
 }
 
 /** Turns the project offline for good if upstream cannot be reached, so that its nodes keep to one source. */
-export async function detectOffline(say: (line: string) => void): Promise<void> {
+export async function detectOffline(say: Say): Promise<void> {
   if (process.env.KUBEUP_OFFLINE || isOffline()) return;
   try {
     const response = await fetch(UPSTREAM_PROBE, { method: "HEAD", signal: AbortSignal.timeout(10_000) });

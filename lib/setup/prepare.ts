@@ -2,6 +2,7 @@ import { ContainerEngine, type EngineName } from "../drivers/containers/engine";
 import { provideNodeImage } from "./node-image";
 import { detectOffline, isOffline } from "./offline";
 import { ensureOfflineBundle } from "./offline-bundle";
+import type { Say } from "./say";
 import { ensureProviderMirror, ensureTerraform } from "./terraform";
 import { ensureTools, PODMAN, SSH } from "./tools";
 import { ensureVagrant } from "./vagrant";
@@ -16,7 +17,7 @@ export interface Needs {
   readonly engine?: EngineName;
 }
 
-async function ensureEngine(wanted: EngineName | undefined, say: (line: string) => void): Promise<ContainerEngine> {
+async function ensureEngine(wanted: EngineName | undefined, say: Say): Promise<ContainerEngine> {
   const running = (await ContainerEngine.usable()).find(({ name }) => wanted === undefined || name === wanted);
   if (running) return running;
   if (wanted !== "docker") await ensureTools([PODMAN], say);
@@ -24,7 +25,7 @@ async function ensureEngine(wanted: EngineName | undefined, say: (line: string) 
 }
 
 /** Gets whatever a deploy needs and this computer lacks. */
-export async function prepare(needs: Needs, say: (line: string) => void): Promise<void> {
+export async function prepare(needs: Needs, say: Say): Promise<void> {
   if (!needs.isDisconnected) await detectOffline(say);
   if (needs.providers.some((name) => name !== "mock")) await ensureTools([SSH], say);
   await ensureTerraform(say);

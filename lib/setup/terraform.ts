@@ -9,6 +9,7 @@ import { terraformProgram } from "../support/terraform";
 import { cachedDirectory } from "./cache";
 import { findConda, withCondaPackages } from "./conda";
 import { isOffline } from "./offline";
+import type { Say } from "./say";
 import { mayInstall } from "./tools";
 
 /** The versions that the prebuilt cdktf provider packages pin. */
@@ -23,7 +24,7 @@ const PROVIDER_VERSIONS: Readonly<Record<string, string>> = {
 const CLI_CONFIG = "terraform.tfrc";
 const FOR_TOFU = "-tofu";
 
-export async function ensureTerraform(say: (line: string) => void): Promise<void> {
+export async function ensureTerraform(say: Say): Promise<void> {
   const program = terraformProgram();
   if (existsSync(program) || findProgram(program)) return;
   if (program === "terraform" && mayInstall() && findConda()) {
@@ -40,7 +41,7 @@ export async function ensureTerraform(say: (line: string) => void): Promise<void
 }
 
 /** Mirrors those of the named Terraform providers that kubeup uses. Any others are the user's to provide. */
-export async function ensureProviderMirror(names: readonly string[], say: (line: string) => void): Promise<void> {
+export async function ensureProviderMirror(names: readonly string[], say: Say): Promise<void> {
   for (const name of names.filter((candidate) => candidate in PROVIDER_VERSIONS)) {
     const mirror = await cachedDirectory(mirrorName(name), (directory) => {
       say(`Fetching Terraform's ${name} provider from conda-forge.`);

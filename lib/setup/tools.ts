@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { KubeupError } from "../support/errors";
 import { findProgram, run } from "../support/process";
+import type { Say } from "./say";
 
 export interface Tool {
   readonly program: string;
@@ -62,7 +63,7 @@ export function mayInstall(): boolean {
 }
 
 /** Installs what is missing as root on Debian. Anywhere else it says how. */
-export async function ensureTools(tools: readonly Tool[], say: (line: string) => void): Promise<void> {
+export async function ensureTools(tools: readonly Tool[], say: Say): Promise<void> {
   const missing = tools.filter((tool) => !findProgram(tool.program));
   if (missing.length === 0) return;
   if (!mayInstall()) {

@@ -1,9 +1,10 @@
 import { thisHost } from "../drivers/vagrant/host";
 import { pickHypervisor } from "../drivers/vagrant/hypervisors";
+import type { Say } from "./say";
 import { ensureTools, LIBVIRT, mayInstall, VAGRANT } from "./tools";
 
 /** Of the hypervisors only libvirt can be installed from the distribution, and only if no other is wanted. */
-export async function ensureVagrant(say: (line: string) => void): Promise<void> {
+export async function ensureVagrant(say: Say): Promise<void> {
   await ensureTools([VAGRANT], say);
   const wanted = process.env.VAGRANT_DEFAULT_PROVIDER || undefined;
   const pick = async (): Promise<string> => pickHypervisor(await thisHost(), undefined, wanted);

@@ -2,7 +2,8 @@ import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate as yieldTurn } from "node:timers/promises";
 import { sha256, sha256OfFile } from "../../lib/support/digest";
-import { exclusively, readIfPresent, writePrivateFile } from "../../lib/support/files";
+import { exclusively } from "../../lib/support/exclusively";
+import { readIfPresent, writePrivateFile } from "../../lib/support/files";
 import { scratchFolder } from "../helpers/scratch";
 
 const mode = (path) => statSync(path).mode & 0o777;

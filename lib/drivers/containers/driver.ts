@@ -1,7 +1,7 @@
 import { Cidr } from "../../spec/cidr";
 import { API_PORT } from "../../spec/constants";
 import { CONTAINER_LAYOUT, type DrivenCluster, type DrivenMachine, type DriverReport } from "../../spec/driven";
-import { exclusively } from "../../support/files";
+import { exclusively } from "../../support/exclusively";
 import { cachePath } from "../../support/paths";
 import type { ClusterIdentity, Driver } from "../driver";
 import { Records } from "../records";
@@ -70,6 +70,7 @@ export class ContainerDriver implements Driver<Settings> {
 
   async createMachine(cluster: DrivenCluster<Settings>, machine: DrivenMachine): Promise<void> {
     const records = new Records<ContainerRecords>(cluster);
+    const isRetry = Object.hasOwn(records.mustRead().machines, machine.name);
     const { engine: engineName, machines } = await records.update(async (current) => {
       const others = Object.entries(current.machines).flatMap(([name, other]) =>
         name === machine.name ? [] : [other],
@@ -83,7 +84,7 @@ export class ContainerDriver implements Driver<Settings> {
       return { ...current, machines: { ...current.machines, [machine.name]: { address, sshPort } } };
     });
     const engine = new ContainerEngine(engineName);
-    await engine.removeContainers(machineLabel(machine.id));
+    if (isRetry) await engine.removeContainers(machineLabel(machine.id));
     await this.startContainer(engine, cluster, machine.name, [
       ...nodeFlags(machine),
       `--label=${machineLabel(machine.id)}`,

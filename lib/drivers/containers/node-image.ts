@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../support/digest";
-import { exclusively } from "../../support/files";
+import { exclusively } from "../../support/exclusively";
 import { cachePath, packagedFile } from "../../support/paths";
 import type { ContainerEngine } from "./engine";
 import { limitFlags } from "./run-flags";
@@ -18,12 +18,14 @@ function imageName(): string {
 }
 
 /** Builds the node image unless the engine has it, and returns its name. */
-export function ensureNodeImage(
+export async function ensureNodeImage(
   engine: ContainerEngine,
   say: (line: string) => void,
   offlineBase?: OfflineBase,
 ): Promise<string> {
   const name = imageName();
+  // Outside the lock first, or the machines of a deploy would ask in turn.
+  if (await engine.has("image", name)) return name;
   return exclusively(cachePath("node-image"), async () => {
     if (await engine.has("image", name)) return name;
     say(`Building the node image ${name}. This happens once.`);

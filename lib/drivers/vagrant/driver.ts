@@ -2,7 +2,7 @@ import { Cidr } from "../../spec/cidr";
 import { API_PORT } from "../../spec/constants";
 import type { DrivenCluster, DrivenMachine, DriverReport } from "../../spec/driven";
 import { entryFor, type VagrantSettings } from "../../spec/vagrant";
-import { exclusively } from "../../support/files";
+import { exclusively } from "../../support/exclusively";
 import { cachePath } from "../../support/paths";
 import type { ClusterIdentity, Driver } from "../driver";
 import { assignAddresses } from "./addresses";

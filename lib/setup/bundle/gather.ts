@@ -5,6 +5,7 @@ import { type Bundle, BUNDLE_INDEX, filesOf, PROGRAMS, readBundle } from "../../
 import { fullName, imageOf } from "../../spec/images";
 import { KubeupError } from "../../support/errors";
 import { inScratchDirectory } from "../../support/scratch";
+import type { Say } from "../say";
 import { CURL, ensureTools, SKOPEO } from "../tools";
 import { fewAtOnce } from "./few-at-once";
 import { fetchImage, imageVersions, isInOwnRegistry, ownImages } from "./images";
@@ -13,8 +14,6 @@ import { ReleaseGatherer } from "./releases";
 import type { Wants } from "./wants";
 
 const DRAFT = ".draft-";
-
-type Say = (line: string) => void;
 
 async function fill(
   folder: string,

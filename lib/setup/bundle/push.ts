@@ -5,6 +5,7 @@ import { verifyBundle } from "../../engine/software/verify";
 import { fullName, imageOf, relocated } from "../../spec/images";
 import type { ServerSpec } from "../../spec/settings/server";
 import { KubeupError } from "../../support/errors";
+import type { Say } from "../say";
 import { ensureTools, SKOPEO } from "../tools";
 import { fewAtOnce } from "./few-at-once";
 import { pushImage } from "./skopeo";
@@ -24,7 +25,7 @@ function refuseClashes(names: readonly string[], url: string): void {
 export async function pushBundle(
   bundle: BundleFolder,
   registry: ServerSpec,
-  say: (line: string) => void,
+  say: Say,
 ): Promise<string[]> {
   const server = readServer(registry);
   const names = bundle.images.map(({ name }) => name);
