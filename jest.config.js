@@ -4,7 +4,12 @@ const shared = {
   testEnvironment: "node",
   roots: ["<rootDir>/lib", "<rootDir>/test"],
   transform: { "\\.ts$": ["@swc/jest", { jsc: { parser: { syntax: "typescript" }, target: "es2022" } }] },
-  moduleNameMapper: { "^cdktf-kubeup$": "<rootDir>/lib/index.ts", "^cdktf-kubeup/(.+)$": "<rootDir>/lib/$1" },
+  moduleNameMapper: {
+    "^cdktf-kubeup$": "<rootDir>/lib/index.ts",
+    "^cdktf-kubeup/(.+)$": "<rootDir>/lib/$1",
+    // A dynamic import names the compiled file.
+    "^(\\./verbs/\\w+)\\.js$": "$1",
+  },
 };
 
 /** Jest reads `testTimeout` only from the top level, so each project hands its own to a set-up file. */

@@ -93,7 +93,7 @@ export async function locateCluster(options: LocateOptions): Promise<Target> {
   for (const stack of new Set(named.map(({ stack }) => stack))) states.set(stack, await stateOf(stack));
   const deployed = named.flatMap(({ name, stack }) => {
     const state = states.get(stack);
-    const document = state?.piece(name, "spec")?.input;
+    const document = state?.spec(name);
     return state && document ? [{ name, stack, document, hostKeys: state.hostKeys(name) }] : [];
   });
 

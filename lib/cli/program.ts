@@ -1,68 +1,67 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { EXIT_CODES } from "../support/errors";
-import { packagedFile } from "../support/paths";
+import { ownPackage } from "../support/package";
 import { reportFailure } from "./failure";
-import { addApply } from "./verbs/apply";
-import { addCredential } from "./verbs/credential";
-import { addDetect } from "./verbs/detect";
-import { addBundle } from "./verbs/bundle";
-import { addDiagnose } from "./verbs/diagnose";
-import { addDiff } from "./verbs/diff";
-import { addGraph } from "./verbs/graph";
-import { addImport } from "./verbs/import";
-import { addInit } from "./verbs/init";
-import { addBackup } from "./verbs/backup";
-import { addCerts } from "./verbs/certs";
-import { addKubeconfig } from "./verbs/kubeconfig";
-import { addPlan } from "./verbs/plan";
-import { addPreflight } from "./verbs/preflight";
-import { addRestore } from "./verbs/restore";
-import { addReboot } from "./verbs/reboot";
-import { addReset } from "./verbs/reset";
-import { addRun } from "./verbs/run";
-import { addSetup } from "./verbs/setup";
-import { addSmoke } from "./verbs/smoke";
-import { addSsh } from "./verbs/ssh";
-import { addStatus } from "./verbs/status";
-import { addVolume } from "./verbs/volume";
 
-const { version } = JSON.parse(readFileSync(packagedFile("..", "package.json"), "utf8")) as { version: string };
+type LoadVerb = () => Promise<(program: Command) => void>;
 
-const VERBS = [
-  addInit,
-  addImport,
-  addDetect,
-  addSetup,
-  addBundle,
-  addGraph,
-  addDiff,
-  addPlan,
-  addApply,
-  addPreflight,
-  addStatus,
-  addVolume,
-  addSmoke,
-  addKubeconfig,
-  addCerts,
-  addBackup,
-  addRestore,
-  addCredential,
-  addSsh,
-  addRun,
-  addReboot,
-  addReset,
-  addDiagnose,
-];
+/** By their heading in the help. */
+const VERBS: Readonly<Record<string, Readonly<Record<string, LoadVerb>>>> = {
+  "Start a project:": {
+    init: async () => (await import("./verbs/init.js")).addInit,
+    import: async () => (await import("./verbs/import.js")).addImport,
+    detect: async () => (await import("./verbs/detect.js")).addDetect,
+    setup: async () => (await import("./verbs/setup.js")).addSetup,
+    bundle: async () => (await import("./verbs/bundle.js")).addBundle,
+  },
+  "Review a change:": {
+    graph: async () => (await import("./verbs/graph.js")).addGraph,
+    diff: async () => (await import("./verbs/diff.js")).addDiff,
+  },
+  "Check a cluster:": {
+    status: async () => (await import("./verbs/status.js")).addStatus,
+    plan: async () => (await import("./verbs/plan.js")).addPlan,
+    preflight: async () => (await import("./verbs/preflight.js")).addPreflight,
+    smoke: async () => (await import("./verbs/smoke.js")).addSmoke,
+    volume: async () => (await import("./verbs/volume.js")).addVolume,
+    diagnose: async () => (await import("./verbs/diagnose.js")).addDiagnose,
+  },
+  "Get access:": {
+    kubeconfig: async () => (await import("./verbs/kubeconfig.js")).addKubeconfig,
+    credential: async () => (await import("./verbs/credential.js")).addCredential,
+    certs: async () => (await import("./verbs/certs.js")).addCerts,
+    ssh: async () => (await import("./verbs/ssh.js")).addSsh,
+  },
+  "Maintain a cluster:": {
+    apply: async () => (await import("./verbs/apply.js")).addApply,
+    run: async () => (await import("./verbs/run.js")).addRun,
+    reboot: async () => (await import("./verbs/reboot.js")).addReboot,
+    backup: async () => (await import("./verbs/backup.js")).addBackup,
+    restore: async () => (await import("./verbs/restore.js")).addRestore,
+    reset: async () => (await import("./verbs/reset.js")).addReset,
+  },
+};
+
+/** Loads only the chosen verb. Without one, the help and the hint for a misspelt name need them all. */
+async function programFor(chosen = ""): Promise<Command> {
+  const program = new Command("kubeup")
+    .description("Sets up, reviews and operates the Kubernetes clusters of a CDK for Terraform project.")
+    .version(ownPackage().version)
+    .exitOverride();
+  const isKnown = Object.values(VERBS).some((verbs) => Object.hasOwn(verbs, chosen));
+  for (const [heading, verbs] of Object.entries(VERBS)) {
+    program.commandsGroup(heading);
+    for (const [name, load] of Object.entries(verbs)) {
+      if (!isKnown || name === chosen) (await load())(program);
+    }
+  }
+  return program;
+}
 
 /** Runs one command line, and sets the process's exit code. */
 export async function kubeup(args: readonly string[]): Promise<void> {
-  const program = new Command("kubeup")
-    .description("Operates the Kubernetes clusters that this project's stacks have deployed.")
-    .version(version)
-    .exitOverride();
-  for (const add of VERBS) add(program);
   try {
+    const program = await programFor(args[0]);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_CODES.input;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { clusterOf, logicalId } from "../spec/addresses";
+import type { Spec } from "../spec/schema";
 import { KubeupError, lastLines } from "../support/errors";
 import { attempt } from "../support/process";
 import { terraformProgram } from "../support/terraform";
@@ -59,6 +60,11 @@ export class State {
     if (!instance) return undefined;
     const { id, input, triggers_replace: replaceOn } = instance.attributes;
     return { id, input: input?.value, replaceOn: replaceOn?.value, isTainted: instance.status === "tainted" };
+  }
+
+  /** As Terraform resolved it, and unchecked: after a failed deploy it can hold nulls. */
+  spec(cluster: string): Spec | undefined {
+    return this.piece(cluster, "spec")?.input as Spec | undefined;
   }
 
   isFounded(cluster: string): boolean {

@@ -18,7 +18,8 @@ const CLUSTER_VERBS = [
   "reset",
   "diagnose",
 ];
-const VERBS = ["run", "init", "setup", "bundle", "diff", "graph", ...CLUSTER_VERBS];
+const WITH_ARGUMENTS = ["run", "backup", "restore", "diff", "import"];
+const VERBS = ["init", "setup", "bundle", "graph", "detect", "certs", "volume", ...WITH_ARGUMENTS, ...CLUSTER_VERBS];
 
 async function run(...args: string[]) {
   const printed = { stdout: "", stderr: "" };
@@ -43,6 +44,11 @@ function specFile(spec: object) {
 }
 
 const refusal = (text: string) => ({ code: EXIT_CODES.input, stdout: "", stderr: expect.stringContaining(text) });
+
+test("the help lists every verb", async () => {
+  const listed = (await run("--help")).stdout.match(/(?<=^ {2})[a-z]+/gm);
+  expect(listed.sort()).toEqual([...VERBS, "help"].sort());
+});
 
 test.each(VERBS)("%s has --help", async (verb) => {
   expect(await run(verb, "--help")).toEqual({
@@ -73,6 +79,8 @@ test.each([
   ["init --kubernetes-version 1.34", "1.34"],
   ["diff a b --fail-on all", "change, disruptive, destructive, refused"],
   ["graph", "holds no synthesized stack"],
+  ["graph --output json", "mermaid, markdown"],
+  ["setup --provider azure", '--provider "azure" is not known.'],
   ["status extra", "too many arguments"],
   ["status", "run `cdktf synth`"],
   ["status --spec absent.json", "Cannot read the spec absent.json"],
@@ -80,7 +88,7 @@ test.each([
   expect(await run(...line.split(" "))).toEqual(refusal(cause));
 });
 
-test.each(CLUSTER_VERBS)("%s says that a mock cluster has no machines", async (verb) => {
+test.each([...CLUSTER_VERBS, "certs", "volume"])("%s says that a mock cluster has no machines", async (verb) => {
   expect(await run(verb, "--spec", specFile(sampleSpec()))).toEqual(refusal("prod is on the mock provider"));
 });
 

@@ -4,6 +4,7 @@ import * as cdktf from "cdktf";
 import * as kubeup from "cdktf-kubeup";
 import { projectSources, STARTERS } from "../../lib/cli/init/sources";
 import { readIfPresent } from "../../lib/support/files";
+import { SUGGESTED_KUBERNETES_VERSION } from "../../lib/support/package";
 import { exampleAddresses } from "./addresses";
 import { entryPoints, exportedApi } from "./api";
 import { codeBlocks } from "./code-blocks";
@@ -23,7 +24,7 @@ function listProblems(path: string, current: Names): string[] {
 
 function starterSources(): [string, string][] {
   return Object.keys(STARTERS).flatMap((provider) =>
-    Object.entries(projectSources({ provider, name: "example", kubernetesVersion: "1.34.3" })).map(
+    Object.entries(projectSources({ provider, name: "example", kubernetesVersion: SUGGESTED_KUBERNETES_VERSION })).map(
       ([name, source]): [string, string] => [`kubeup-init/${provider}/${name}`, source],
     ),
   );

@@ -4,10 +4,9 @@ import type { ClusterIdentity } from "../../drivers/driver";
 import { caCertificate, execCredential } from "../../engine/credential";
 import { lastRunSpec } from "../../engine/journal/run-record";
 import { checkedSpec } from "../../spec/rules";
-import type { Spec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
+import { inSession } from "../in-session";
 import { stateOf, type Target } from "../locate";
-import { inSession } from "../operations";
 import { pullState, type State } from "../state";
 
 interface Access {
@@ -17,7 +16,7 @@ interface Access {
 
 /** OpenTofu and remote backends save the state late. In a first deploy, this computer has just run the engine. */
 function targetOf({ cluster, uid }: ClusterIdentity, state: State): Target {
-  const deployed = state.piece(cluster, "spec")?.input as Spec | undefined;
+  const deployed = state.spec(cluster);
   const document = deployed?.uid === uid ? deployed : lastRunSpec(cluster, uid);
   if (!document) throw new KubeupError("input", `The cluster ${cluster} is not deployed. Deploy its stack first.`);
   return { spec: checkedSpec(document, "The deployed spec"), hostKeys: state.hostKeys(cluster) };

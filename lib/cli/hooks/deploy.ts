@@ -16,7 +16,7 @@ async function deploy(operation: "foundCluster" | "applyCluster", verb: string, 
     console.log(text);
     return;
   }
-  await (await import("../operations.js"))[operation]({ spec, hostKeys: input.hostKeys });
+  await (await import("./converge.js"))[operation]({ spec, hostKeys: input.hostKeys });
 }
 
 export function found(input: DeployInput): Promise<void> {

@@ -19,7 +19,7 @@ function clusterProblems(outline: Outline, state: State, { isDestroy, isTargeted
   const changed = madeWith ? changedSettings(madeWith, wanted) : [];
   // Terraform knows what a target takes with it, and refuses by prevent_destroy if that is this cluster.
   if (isDestroy) return madeWith && outline.deletionProtection && !isTargeted ? [PROTECTED, ...changed] : changed;
-  const deployed = state.piece(outline.name, "spec")?.input as Outline | undefined;
+  const deployed = state.spec(outline.name);
   const applied = state.piece(outline.name, "applied")?.input as
     Pick<Outline, "kubernetesVersion" | "volumeLayouts"> | undefined;
   const unsafe =

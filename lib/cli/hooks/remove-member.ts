@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ClusterIdentity } from "../../drivers/driver";
-import type { Spec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
-import type { Target } from "../locate";
 import { pullState, type State } from "../state";
 import { readStack } from "../synthesized";
-import { withCurrentKeys } from "./current-keys";
+import { deployedTarget } from "./deployed-target";
 import { storageProblems } from "./storage";
 import { isMarkedBy } from "./teardown";
 import { terraformRun } from "./terraform-run";
@@ -31,23 +29,22 @@ async function isTeardown(member: Member, state: State): Promise<boolean> {
 export async function removeMember(member: Member): Promise<void> {
   const { cluster, node } = member;
   const state = await pullState({ mustExist: true });
-  const document = state.piece(cluster, "spec")?.input as Spec | undefined;
-  const machines = document?.provider.machines;
+  const machines = state.spec(cluster)?.provider.machines;
   const withCluster = await isTeardown(member, state);
   console.log(withCluster ? `${node} goes with its cluster.` : `${node} leaves the cluster.`);
   if (machines === "simulated" || (withCluster && machines !== "existing")) return;
 
+  const stack = readStack(process.cwd());
   // A saved plan may be applied long after the gate has looked.
-  const wanted = withCluster ? undefined : readStack(process.cwd()).outlines.find(({ name }) => name === cluster);
+  const wanted = withCluster ? undefined : stack.outlines.find(({ name }) => name === cluster);
   const problems = wanted ? await storageProblems(wanted, state, node) : [];
   if (problems.length > 0) throw new KubeupError("refused", problems.join("\n"));
 
-  const [{ checkedSpec }, operations] = await Promise.all([import("../../spec/rules.js"), import("../operations.js")]);
-  const { drainSeconds, logins } = readStack(process.cwd());
-  const spec = withCurrentKeys(checkedSpec(document, "The spec in the state"), logins[cluster]);
+  const { spec, hostKeys } = await deployedTarget(cluster, state, stack);
   // Whoever raises the limit after a drain has run out means it for this deploy.
-  const upgrade = cluster in drainSeconds ? { drainTimeoutSeconds: drainSeconds[cluster] } : spec.upgrade;
-  const target: Target = { spec: { ...spec, upgrade }, hostKeys: state.hostKeys(cluster) };
-  if (withCluster) await operations.resetMachine(target, node);
-  else await operations.removeMember(target, node, logins[cluster]?.[node] !== undefined);
+  const upgrade = cluster in stack.drainSeconds ? { drainTimeoutSeconds: stack.drainSeconds[cluster] } : spec.upgrade;
+  const target = { spec: { ...spec, upgrade }, hostKeys };
+  const { leaveCluster, resetMachine } = await import("./leave.js");
+  if (withCluster) await resetMachine(target, node);
+  else await leaveCluster(target, node, stack.logins[cluster]?.[node] !== undefined);
 }

@@ -1,11 +1,10 @@
 import type { ClusterIdentity } from "../../drivers/driver";
-import type { Spec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
 import { readIfPresent, writePrivateFile } from "../../support/files";
 import { clusterPath } from "../../support/paths";
 import { pullState } from "../state";
 import { readStack } from "../synthesized";
-import { withCurrentKeys } from "./current-keys";
+import { deployedTarget } from "./deployed-target";
 import { type TerraformRun, terraformRun } from "./terraform-run";
 
 function markPath({ cluster, uid }: ClusterIdentity): string {
@@ -13,20 +12,19 @@ function markPath({ cluster, uid }: ClusterIdentity): string {
 }
 
 /** If it fails, Terraform keeps this resource and all that it depends on, so the next destroy tries again. */
-async function releaseCloud({ cluster }: ClusterIdentity): Promise<void> {
+async function releaseCloudResources({ cluster }: ClusterIdentity): Promise<void> {
   const state = await pullState({ mustExist: true });
-  const document = state.piece(cluster, "spec")?.input as Spec | undefined;
+  const document = state.spec(cluster);
   if (!document?.usesCloud || document.provider.machines === "simulated") return;
   if (process.env.KUBEUP_SKIP_RELEASE?.split(",").includes(cluster)) {
     return console.log(`The load balancers and disks of ${cluster} were NOT released. Delete them in the cloud.`);
   }
-  const [{ checkedSpec }, operations] = await Promise.all([import("../../spec/rules.js"), import("../operations.js")]);
+  const { underTerraform } = await import("../in-session.js");
+  const { releaseCloud } = await import("../../engine/teardown/release-cloud.js");
   try {
-    const spec = withCurrentKeys(
-      checkedSpec(document, "The spec in the state"),
-      readStack(process.cwd()).logins[cluster],
-    );
-    await operations.releaseCloudResources({ spec, hostKeys: state.hostKeys(cluster) });
+    const target = await deployedTarget(cluster, state, readStack(process.cwd()));
+    // No machine is still booting by now, so one that does not answer is not waited for.
+    await underTerraform(target, { verb: "release", impatient: true }, releaseCloud);
   } catch (error) {
     if (!(error instanceof KubeupError)) throw error;
     throw new KubeupError(
@@ -39,7 +37,7 @@ async function releaseCloud({ cluster }: ClusterIdentity): Promise<void> {
 
 /** The mark names the Terraform run, so that one left by a failed destroy means nothing to a later deploy. */
 export async function markTeardown(identity: ClusterIdentity): Promise<void> {
-  await releaseCloud(identity);
+  await releaseCloudResources(identity);
   writePrivateFile(markPath(identity), (await terraformRun()).id);
   const { forgetKubeconfig } = await import("../../engine/kubeconfig.js");
   forgetKubeconfig(identity.cluster, identity.uid);

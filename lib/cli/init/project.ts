@@ -1,16 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { KubeupError, messageOf } from "../../support/errors";
 import { readIfPresent } from "../../support/files";
 import { isRecord } from "../../support/json";
-import { packagedFile } from "../../support/paths";
+import { ownPackage } from "../../support/package";
 import { type ProjectChoices, projectSources, STARTERS } from "./sources";
 
 type Versions = Readonly<Record<string, string>>;
 
 interface PackageFile {
-  readonly name?: string;
-  readonly version?: string;
   readonly scripts?: Versions;
   readonly dependencies?: Versions;
   readonly devDependencies?: Versions;
@@ -42,7 +40,7 @@ function readPackage(path: string): PackageFile {
 
 /** Adds the versions that this release was tested with, and changes nothing that the user has set. */
 function packageFile(directory: string, provider: string): object {
-  const own = JSON.parse(readFileSync(packagedFile("..", "package.json"), "utf8")) as Required<PackageFile>;
+  const own = ownPackage();
   const given = readPackage(join(directory, "package.json"));
   const versions: Versions = { ...own.devDependencies, [own.name]: `^${own.version}` };
   const present = { ...given.dependencies, ...given.devDependencies };

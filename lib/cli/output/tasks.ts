@@ -19,7 +19,7 @@ export function tasksAsText(tasks: readonly Task[]): string {
   }).join("\n");
 }
 
-export function disruptionsAsText(disruptions: readonly Disruption[]): string {
+function disruptionsAsText(disruptions: readonly Disruption[]): string {
   const drained = disruptions.flatMap(({ node, drains }) => (drains && node ? [node] : []));
   const restarted = disruptions
     .filter(({ restarts }) => restarts.length > 0)

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { backUp } from "../../engine/backup/backup";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 export function addBackup(program: Command): void {
   clusterVerb(program, "backup", "save etcd's data and the cluster's keys in one private archive, and print its path")

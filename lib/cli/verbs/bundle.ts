@@ -12,6 +12,7 @@ import { resolveUserPath } from "../../support/paths";
 import { counted } from "../../support/words";
 import { locateWants } from "../bundle-wants";
 import type { LocateOptions } from "../locate";
+import { withLocateOptions } from "../options";
 
 interface BundleOptions extends LocateOptions {
   readonly directory?: string;
@@ -79,15 +80,11 @@ async function push(options: BundleOptions): Promise<void> {
 export function addBundle(program: Command): void {
   const bundle = program.command("bundle").description("gather, verify or push all that a disconnected cluster needs");
   const action = (name: string, description: string): Command =>
-    bundle
-      .command(name, { isDefault: name === "gather" })
+    withLocateOptions(bundle.command(name, { isDefault: name === "gather" }), "the synthesized stacks")
       .description(description)
-      .option("-d, --directory <folder>", "the bundle (default: the cluster's software.bundle)")
-      .option("-c, --cluster <name>", "the cluster in the synthesized stacks, when they hold several")
-      .option("--stack <name>", "the stack to look in")
-      .option("--spec <file>", "read a resolved spec from this file, not from the synthesized stacks");
+      .option("-d, --directory <directory>", "the bundle's folder (default: the cluster's software.bundle)");
   action("gather", "fetch the cluster's programs, images and charts, with their checksums (the default)")
-    .addOption(new Option("--architecture <name>", "the nodes'").choices(["amd64", "arm64"]).default("amd64"))
+    .addOption(new Option("--architecture <name>", "the nodes' processor").choices(["amd64", "arm64"]).default("amd64"))
     .option("--upstream", "fetch from upstream, not from the cluster's mirrors")
     .action(gather);
   action("verify", "check every file against its checksum").action(verify);

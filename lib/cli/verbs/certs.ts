@@ -8,8 +8,9 @@ import { EXIT_CODES } from "../../support/errors";
 import { writePrivateFile } from "../../support/files";
 import { clusterPath } from "../../support/paths";
 import { counted, table } from "../../support/words";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
+import { printKubeconfigOption } from "../options";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 const SECONDS = { m: 60, h: 3600, d: 86_400 };
 const DEFAULT_LIFETIME_HOURS = 24;
@@ -44,8 +45,8 @@ export function timeLeft({ expires }: Pick<Expiry, "expires">, now: number): str
   return hours < 48 ? counted(hours, "hour") : counted(Math.floor(hours / 24), "day");
 }
 
-async function show(options: VerbOptions): Promise<void> {
-  const result = await onCluster(options, { verb: "certs", impatient: true }, listExpiries);
+async function list(options: VerbOptions): Promise<void> {
+  const result = await onCluster(options, { verb: "certs-list", impatient: true }, listExpiries);
   const { certificates, problems } = result;
   const now = Date.now();
   const rows = certificates.map((found) => [
@@ -62,7 +63,7 @@ async function show(options: VerbOptions): Promise<void> {
 
 async function renew(options: VerbOptions): Promise<void> {
   const nodes = await onCluster(options, { verb: "certs-renew" }, renewAll);
-  printResult(options, { nodes }, `Renewed the certificates of ${nodes.join(", ")}.`);
+  printResult(options, { renewed: nodes }, `Renewed the certificates of ${nodes.join(", ")}.`);
 }
 
 function issue(name: string, options: IssueOptions): Promise<void> {
@@ -83,7 +84,7 @@ export function addCerts(program: Command): void {
   const certs = program
     .command("certs")
     .description("show when the certificates expire, renew them, or issue a user's");
-  clusterVerb(certs, "show", "show when each certificate expires; fails if one has", { isDefault: true }).action(show);
+  clusterVerb(certs, "list", "show when each certificate expires; fails if one has (the default)", { isDefault: true }).action(list);
   clusterVerb(certs, "renew", "renew the certificates now, one master at a time").action(renew);
   clusterVerb(certs, "issue", "make a kubeconfig for a user and print its path")
     .argument("<user>", "the user's name, as RBAC will know it", parseIdentity)
@@ -91,7 +92,7 @@ export function addCerts(program: Command): void {
       ...earlier,
       parseIdentity(text),
     ])
-    .option("--lifetime <time>", `such as 90m, 8h or 30d (default: ${DEFAULT_LIFETIME_HOURS}h)`, parseLifetime)
-    .option("--print", "print the kubeconfig itself, with its private key, and write no file")
+    .option("--lifetime <duration>", `how long it is valid, such as 90m, 8h or 30d (default: ${DEFAULT_LIFETIME_HOURS}h)`, parseLifetime)
+    .addOption(printKubeconfigOption())
     .action(issue);
 }

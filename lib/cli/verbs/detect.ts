@@ -1,8 +1,9 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { detectCluster, MAX_NODES_MIB } from "../../readers/detect/detect";
 import { loadInput } from "../../readers/input";
 import { KubeupError, lastLines } from "../../support/errors";
 import { attempt, findProgram } from "../../support/process";
+import { outputOption } from "../options";
 import { describeDetection } from "../output/detection";
 import { type OutputOptions, printResult } from "../output/output";
 
@@ -28,7 +29,7 @@ export function addDetect(program: Command): void {
     .description("tell any cluster's provider, distribution, regions, zones and version from its Nodes")
     .argument("[file]", "Nodes as YAML or JSON, or - for standard input (default: ask kubectl)")
     .option("--context <name>", "the kubectl context to ask (default: the current one)")
-    .addOption(new Option("-o, --output <format>", "how to print it").choices(["simple", "json"]).default("simple"))
+    .addOption(outputOption("simple", "json"))
     .option("-v, --verbose", "also show the evidence for each answer")
     .action(async (file: string | undefined, options: DetectOptions) => {
       if (file !== undefined && options.context !== undefined) {

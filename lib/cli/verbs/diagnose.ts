@@ -1,14 +1,14 @@
 import type { Command } from "commander";
 import { chooseNodes } from "../../engine/choose-nodes";
 import { diagnose } from "../../engine/diagnose/diagnose";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
+import { nodesOption, type NodesOption } from "../options";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
-import { nodesOption, type NodesOption } from "./nodes-option";
 
 export function addDiagnose(program: Command): void {
   clusterVerb(program, "diagnose", "collect the logs and the state of whatever answers into one archive")
     .addOption(nodesOption())
-    .option("--file <path>", "where to write the .tar.gz (default: a dated file in .kubeup/<cluster>/diagnoses/)")
+    .option("--file <file>", "where to write the .tar.gz (default: a dated file in .kubeup/<cluster>/diagnoses/)")
     .action((options: VerbOptions & NodesOption & { file?: string }) =>
       onCluster(options, { verb: "diagnose", impatient: true }, async (session) => {
         const diagnosis = await diagnose(session, chooseNodes(session, options.nodes), options.file);

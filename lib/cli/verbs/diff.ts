@@ -1,17 +1,16 @@
 import { type Command, Option } from "commander";
 import { isAtLeast, SEVERITIES, type Severity } from "../../review/diff/effect";
-import { KubeupError } from "../../support/errors";
+import { changesAsMarkdown } from "../../review/diff/markdown";
+import { compareOutputs } from "../../review/diff/outputs";
+import { EXIT_CODES, KubeupError } from "../../support/errors";
+import { outputOption } from "../options";
 
 interface DiffOptions {
   readonly failOn?: Severity;
   readonly output: "markdown" | "json";
 }
 
-async function diff(before: string, after: string, { failOn, output }: DiffOptions): Promise<void> {
-  const [{ compareOutputs }, { changesAsMarkdown }] = await Promise.all([
-    import("../../review/diff/outputs.js"),
-    import("../../review/diff/markdown.js"),
-  ]);
+function diff(before: string, after: string, { failOn, output }: DiffOptions): void {
   const changes = compareOutputs(before, after);
   console.log(output === "json" ? JSON.stringify({ changes }, null, 2) : changesAsMarkdown(changes));
   const severities = changes.flatMap(({ effects }) => effects.map(({ severity }) => severity));
@@ -27,7 +26,7 @@ export function addDiff(program: Command): void {
     .description("say what a deploy would do, from two synthesized outputs alone")
     .argument("<before>", "the folder that `cdktf synth` wrote for the deployed code")
     .argument("<after>", "the same for the changed code")
-    .addOption(new Option("--fail-on <severity>", "exit with 4 on an effect this grave or graver").choices(SEVERITIES))
-    .addOption(new Option("-o, --output <format>", "how to print it").choices(["markdown", "json"]).default("markdown"))
+    .addOption(new Option("--fail-on <severity>", `exit with ${EXIT_CODES.refused} on an effect this grave or graver`).choices(SEVERITIES))
+    .addOption(outputOption("markdown", "json"))
     .action(diff);
 }

@@ -4,16 +4,17 @@ import { mermaidGraph } from "../../review/graph";
 import { stacksIn } from "../../review/output";
 import { KubeupError } from "../../support/errors";
 import { outputDirectory } from "../../support/synth-output";
+import { outputOption, withClusterOptions } from "../options";
 
 interface GraphOptions {
   readonly cluster?: string;
   readonly stack?: string;
-  readonly markdown?: boolean;
+  readonly output: "mermaid" | "markdown";
 }
 
-function graph(output: string, options: GraphOptions): string {
-  const all = [...stacksIn(output)].flatMap(([stack, directory]) =>
-    declaredClusters(directory).map((cluster) => ({ stack, name: cluster.spec.name, cluster })),
+function graph(directory: string, options: GraphOptions): string {
+  const all = [...stacksIn(directory)].flatMap(([stack, folder]) =>
+    declaredClusters(folder).map((cluster) => ({ stack, name: cluster.spec.name, cluster })),
   );
   const chosen = all.filter(
     ({ stack, name }) => stack === (options.stack ?? stack) && name === (options.cluster ?? name),
@@ -22,20 +23,17 @@ function graph(output: string, options: GraphOptions): string {
   const known = all.map(({ name, stack }) => `${name} (stack ${stack})`).join(", ");
   throw new KubeupError(
     "input",
-    known ? `No such cluster. Use one of ${known}.` : `No stack in ${output} holds a Cluster.`,
+    known ? `No such cluster. Use one of ${known}.` : `No stack in ${directory} holds a Cluster.`,
   );
 }
 
 export function addGraph(program: Command): void {
-  program
-    .command("graph")
+  withClusterOptions(program.command("graph"))
     .description("draw the zones, networks and pools of the synthesized clusters as Mermaid")
-    .argument("[output]", "the folder that `cdktf synth` wrote (default: the project's)")
-    .option("-c, --cluster <name>", "only this cluster")
-    .option("--stack <name>", "only this stack")
-    .option("--markdown", "put it in a code block, which GitHub and GitLab draw")
-    .action((output: string | undefined, options: GraphOptions) => {
-      const text = graph(output ?? outputDirectory(), options);
-      console.log(options.markdown ? ["```mermaid", text, "```"].join("\n") : text);
+    .argument("[directory]", "the folder that `cdktf synth` wrote (default: the project's)")
+    .addOption(outputOption("mermaid", "markdown"))
+    .action((directory: string | undefined, options: GraphOptions) => {
+      const text = graph(directory ?? outputDirectory(), options);
+      console.log(options.output === "markdown" ? ["```mermaid", text, "```"].join("\n") : text);
     });
 }

@@ -2,7 +2,9 @@ import { type Command, Option } from "commander";
 import { loadInput } from "../../readers/input";
 import { importKismaticPlan, type ImportOptions, MAX_PLAN_MIB } from "../../readers/kismatic/import";
 import { POD_NETWORKS } from "../../spec/constants";
+import { SUGGESTED_KUBERNETES_VERSION } from "../../support/package";
 import { counted } from "../../support/words";
+import { outputOption } from "../options";
 import { type OutputOptions, printResult } from "../output/output";
 
 export function addImport(program: Command): void {
@@ -10,9 +12,9 @@ export function addImport(program: Command): void {
     .command("import")
     .description("print a TypeScript stack for a new cluster that says what a Kismatic plan said")
     .argument("<file>", "a kismatic-cluster.yaml, or - for standard input")
-    .option("--kubernetes-version <version>", "of the new cluster (default: 1.34.3)")
-    .addOption(new Option("--pod-network <name>", "in place of the plan's").choices(POD_NETWORKS))
-    .addOption(new Option("-o, --output <format>", "how to print it").choices(["simple", "json"]).default("simple"))
+    .option("--kubernetes-version <version>", "the new cluster's release", SUGGESTED_KUBERNETES_VERSION)
+    .addOption(new Option("--pod-network <name>", "the pod network, in place of the plan's").choices(POD_NETWORKS))
+    .addOption(outputOption("simple", "json"))
     .action(async (file: string, options: ImportOptions & OutputOptions) => {
       const { bytes, name } = await loadInput(file, MAX_PLAN_MIB);
       const imported = importKismaticPlan(bytes, { ...options, name });

@@ -4,6 +4,7 @@ import { quote } from "shlex";
 import { machineNameProblems, nameProblems } from "../../spec/names";
 import { versionProblems, withoutLeadingV } from "../../spec/versions";
 import { KubeupError } from "../../support/errors";
+import { SUGGESTED_KUBERNETES_VERSION } from "../../support/package";
 import { table } from "../../support/words";
 import { writeProject } from "../init/project";
 import { type ProjectChoices, STARTERS } from "../init/sources";
@@ -29,8 +30,8 @@ export function addInit(program: Command): void {
     .addOption(
       new Option("--provider <name>", "what makes the machines").choices(Object.keys(STARTERS)).default("local"),
     )
-    .option("--name <name>", "of the cluster and its stack", "kubernetes")
-    .option("--kubernetes-version <version>", "a full release", "1.34.3")
+    .option("--name <name>", "the name of the cluster and of its stack", "kubernetes")
+    .option("--kubernetes-version <version>", "the new cluster's release", SUGGESTED_KUBERNETES_VERSION)
     .action((directory: string, { provider, name, kubernetesVersion }: ProjectChoices) => {
       const problems = [
         ...nameProblems(name),

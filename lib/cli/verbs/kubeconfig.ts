@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { fetchKubeconfig, kubeconfigPath, saveKubeconfig } from "../../engine/kubeconfig";
 import { findLead } from "../../engine/lead";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
+import { printKubeconfigOption } from "../options";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 export function addKubeconfig(program: Command): void {
   clusterVerb(program, "kubeconfig", "fetch the administrator's kubeconfig and print its path")
-    .option("--print", "print the kubeconfig itself, with its private key, and write no file")
+    .addOption(printKubeconfigOption())
     .action((options: VerbOptions & { print?: boolean }) =>
       onCluster(options, { verb: "kubeconfig", impatient: true }, async (session) => {
         const master = await findLead(session, "kubeconfig");

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { withLock } from "../../engine/cluster/lock";
 import { probeAndPlan } from "../../engine/converge";
 import { counted } from "../../support/words";
-import { bundleFor } from "../operations";
+import { bundleFor } from "../bundle-for";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 export function addPreflight(program: Command): void {
   clusterVerb(program, "preflight", "check that the machines are fit for the cluster, and change nothing").action(

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { chooseNodes } from "../../engine/choose-nodes";
 import { rebootNodes } from "../../engine/operations/reboot";
 import { counted } from "../../support/words";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
+import { nodesOption, type NodesOption } from "../options";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
-import { nodesOption, type NodesOption } from "./nodes-option";
 
 export function addReboot(program: Command): void {
   clusterVerb(program, "reboot", "drain, reboot and uncordon the nodes in turn; run it again to resume")

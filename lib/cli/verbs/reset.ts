@@ -4,10 +4,10 @@ import { partialResetProblem, resetAll, resetSome } from "../../engine/operation
 import type { Spec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
 import { counted, listed } from "../../support/words";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { confirm, type ConfirmOptions } from "../confirm";
+import { nodesOption, type NodesOption, yesOption } from "../options";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
-import { nodesOption, type NodesOption } from "./nodes-option";
 
 function eraseQuestion({ name, machines, usesCloud }: Spec): string {
   const left = usesCloud ? " Its load balancers and disks stay in the cloud, where no destroy will find them." : "";
@@ -16,9 +16,9 @@ function eraseQuestion({ name, machines, usesCloud }: Spec): string {
 }
 
 export function addReset(program: Command): void {
-  clusterVerb(program, "reset", "take Kubernetes off some nodes, or erase the whole cluster; the machines stay")
+  clusterVerb(program, "reset", "erase Kubernetes from some nodes or from all, and keep the machines; asks first")
     .addOption(nodesOption())
-    .option("-y, --yes", "do not ask first")
+    .addOption(yesOption())
     .action((options: VerbOptions & NodesOption & ConfirmOptions) =>
       onCluster(options, { verb: "reset" }, async (session) => {
         const chosen = chooseNodes(session, options.nodes);

@@ -6,10 +6,11 @@ import { download } from "../../engine/backup/transfer";
 import type { Session } from "../../engine/session";
 import { KubeupError } from "../../support/errors";
 import { inScratchDirectory } from "../../support/scratch";
+import { bundleFor } from "../bundle-for";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { confirm, type ConfirmOptions } from "../confirm";
-import { bundleFor } from "../operations";
+import { yesOption } from "../options";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 interface RestoreOptions extends VerbOptions, ConfirmOptions {
   readonly node?: string;
@@ -35,8 +36,8 @@ export function addRestore(program: Command): void {
   clusterVerb(program, "restore", "replace the cluster's data with a backup's or a snapshot's; asks first")
     .argument("<file>", "an archive from `kubeup backup`, or a snapshot of etcd")
     .option("--node <name>", "the file is on this node, not on this computer")
-    .option("--keys <archive>", "for a snapshot: take the cluster's keys from this backup, since no master has them")
-    .option("-y, --yes", "do not ask")
+    .option("--keys <file>", "for a snapshot: take the cluster's keys from this backup, since no master has them")
+    .addOption(yesOption())
     .action((name: string, options: RestoreOptions) =>
       onCluster(options, { verb: "restore" }, (session) =>
         inScratchDirectory((scratch) => run(session, name, options, scratch)),

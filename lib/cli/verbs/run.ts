@@ -5,10 +5,10 @@ import { readScript, runScript, type ScriptResult } from "../../engine/operation
 import { STEPS } from "../../engine/plan";
 import { restartServices } from "../../engine/steps/restart-services";
 import { EXIT_CODES, KubeupError } from "../../support/errors";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
+import { convergeOptions, reportRun } from "../converging";
+import { nodesOption, type NodesOption, parseCount } from "../options";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, parseCount, type VerbOptions } from "./cluster-verb";
-import { convergeOptions, reportRun } from "./converging";
-import { nodesOption, type NodesOption } from "./nodes-option";
 
 const DEFAULT_SECONDS = 900;
 const TIMED_OUT = 124;

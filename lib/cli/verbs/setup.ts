@@ -1,6 +1,13 @@
 import type { Command } from "commander";
-import type { Needs } from "../../setup/prepare";
+import { quote } from "shlex";
+import { declaredClusters } from "../../review/declared";
+import { isPending } from "../../review/templates";
+import { type Needs, prepare } from "../../setup/prepare";
+import { terraformEnvironment } from "../../setup/terraform";
+import { hasOwnSource } from "../../spec/software";
+import { versionProblems, withoutLeadingV } from "../../spec/versions";
 import { KubeupError } from "../../support/errors";
+import { synthesizedStacks } from "../synthesized";
 
 interface SetupOptions {
   readonly provider?: string;
@@ -11,14 +18,7 @@ interface SetupOptions {
 /** The Terraform provider that each cloud needs. */
 const CLOUD_PLUGINS: Readonly<Record<string, string>> = { aws: "aws", gce: "google" };
 
-/** A value that Terraform has yet to resolve. */
-const isExpression = (value: string): boolean => value.includes("${");
-
-async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<Needs> {
-  const { synthesizedStacks } = await import("../synthesized.js");
-  const { versionProblems, withoutLeadingV } = await import("../../spec/versions.js");
-  const { declaredClusters } = await import("../../review/declared.js");
-  const { hasOwnSource } = await import("../../spec/software.js");
+function needsOf({ provider, kubernetesVersion }: SetupOptions): Needs {
   const [problem] = kubernetesVersion === undefined ? [] : versionProblems(kubernetesVersion);
   if (problem) throw new KubeupError("input", problem);
 
@@ -38,7 +38,7 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
     .filter((spec) => !hasOwnSource(spec))
     .filter(({ provider: { name } }) => name !== "mock" && providers.includes(name))
     .map((spec) => spec.kubernetesVersion)
-    .filter((version) => !isExpression(version));
+    .filter((version) => !isPending(version));
   return {
     providers,
     isDisconnected: specs.length > 0 && specs.every(({ software }) => software?.disconnected === true),
@@ -53,11 +53,7 @@ async function needsOf({ provider, kubernetesVersion }: SetupOptions): Promise<N
   };
 }
 
-async function printEnvironment(): Promise<void> {
-  const [{ terraformEnvironment }, { quote }] = await Promise.all([
-    import("../../setup/terraform.js"),
-    import("shlex"),
-  ]);
+function printEnvironment(): void {
   for (const [name, value] of Object.entries(terraformEnvironment())) console.log(`export ${name}=${quote(value)}`);
 }
 
@@ -70,7 +66,6 @@ export function addSetup(program: Command): void {
     .option("--print-env", "only print the shell exports that Terraform and cdktf need after an offline set-up")
     .action(async (options: SetupOptions) => {
       if (options.printEnv) return printEnvironment();
-      const { prepare } = await import("../../setup/prepare.js");
-      await prepare(await needsOf(options), console.log);
+      await prepare(needsOf(options), console.log);
     });
 }

@@ -3,8 +3,8 @@ import { Kubectl } from "../../engine/cluster/kubectl";
 import { withLock } from "../../engine/cluster/lock";
 import { findLead } from "../../engine/lead";
 import { smokeTest } from "../../engine/smoke/test";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 export function addSmoke(program: Command): void {
   clusterVerb(program, "smoke", "check that pods reach each other across nodes, by address, Service and name").action(

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { type ClusterStatus, clusterStatus } from "../../engine/status";
 import { EXIT_CODES } from "../../support/errors";
 import { table } from "../../support/words";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { describeDetection } from "../output/detection";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 function describe(
   { name, provider, apiEndpoint, nodes, detected, problems }: ClusterStatus,

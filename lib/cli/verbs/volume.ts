@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { listVolumes, type VolumeStatus } from "../../engine/storage/list";
 import { EXIT_CODES } from "../../support/errors";
 import { table } from "../../support/words";
+import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { printResult } from "../output/output";
-import { clusterVerb, onCluster, type VerbOptions } from "./cluster-verb";
 
 const HEADING = ["NAME", "STATUS", "CLAIM", "CLASS", "SIZE", "USED", "HEALTH", "STORED ON"];
 
@@ -17,8 +17,8 @@ function row({ name, status, claim, storageClass, sizeGiB, usedBytes, health, sh
 }
 
 export function addVolume(program: Command): void {
-  const volume = program.command("volume").description("look at the cluster's volumes");
-  clusterVerb(volume, "list", "show each volume with its claim, its use and its replicas").action(
+  const volume = program.command("volume").description("show the cluster's volumes");
+  clusterVerb(volume, "list", "show each volume with its claim, its use and its replicas (the default)", { isDefault: true }).action(
     async (options: VerbOptions) => {
       const result = await onCluster(options, { verb: "volume-list", impatient: true }, listVolumes);
       const listing = result.volumes.length > 0 ? table([HEADING, ...result.volumes.map(row)]) : "No volumes.";

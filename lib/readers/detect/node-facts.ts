@@ -1,3 +1,5 @@
+import { isRecord } from "../../support/json";
+
 /** What the rules read of a Node. What it lacks is empty. */
 export interface NodeFacts {
   readonly name: string;
@@ -15,7 +17,7 @@ export interface NodeFacts {
 export type Fields = Readonly<Record<string, unknown>>;
 
 export function fieldsOf(value: unknown): Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+  return isRecord(value) ? value : {};
 }
 
 export const textOf = (value: unknown): string => (typeof value === "string" ? value : "");

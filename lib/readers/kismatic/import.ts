@@ -1,6 +1,7 @@
 import { POD_NETWORKS } from "../../spec/constants";
 import { versionProblems, withoutLeadingV } from "../../spec/versions";
 import { bulleted, KubeupError } from "../../support/errors";
+import { SUGGESTED_KUBERNETES_VERSION } from "../../support/package";
 import { shown } from "../../support/words";
 import { BadText, type ReadOptions, readText } from "../input";
 import { parseTree, type Tree } from "../yaml-tree";
@@ -86,7 +87,7 @@ function inOrder(remarks: readonly ImportNote[]): ImportNote[] {
 
 /** Turns a kismatic-cluster.yaml of any release into a stack on the `hosts` provider. */
 export function importKismaticPlan(input: string | Uint8Array, options: ImportOptions = {}): ImportedStack {
-  const { name = "the input", kubernetesVersion = "1.34.3", podNetwork } = options;
+  const { name = "the input", kubernetesVersion = SUGGESTED_KUBERNETES_VERSION, podNetwork } = options;
   const [problem] = versionProblems(kubernetesVersion);
   if (problem !== undefined) throw new KubeupError("input", problem);
   if (podNetwork !== undefined && !POD_NETWORKS.includes(podNetwork)) {

@@ -6,9 +6,8 @@ import { parseSpec, type Spec, specSchema } from "../../spec/schema";
 import { withoutLeadingV } from "../../spec/versions";
 import { sha256 } from "../../support/digest";
 import { mapJson, setAt, valueAt } from "../../support/json";
+import { SUGGESTED_KUBERNETES_VERSION } from "../../support/package";
 import { isPending, isReported, plainText } from "../templates";
-
-const ANY_VERSION = "1.34.3";
 
 /** The schema takes any text for these, and the planner takes them apart. */
 const SSH_KEYS = ["defaultKey", "authorizedKeys"];
@@ -31,7 +30,7 @@ export function withPlainRanges<Given extends Outline>(given: Given): Given {
   const { nodeCidr, podCidr, serviceCidr } = given.network;
   return {
     ...given,
-    kubernetesVersion: withoutLeadingV(known(given.kubernetesVersion, ANY_VERSION)),
+    kubernetesVersion: withoutLeadingV(known(given.kubernetesVersion, SUGGESTED_KUBERNETES_VERSION)),
     network: {
       ...given.network,
       nodeCidr: known(nodeCidr, undefined),

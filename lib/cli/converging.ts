@@ -1,16 +1,16 @@
 // What `plan`, `apply` and `run` share.
 import type { Command } from "commander";
-import { chooseNodes } from "../../engine/choose-nodes";
-import type { ConvergeOptions } from "../../engine/converge";
-import type { Session } from "../../engine/session";
-import type { Task } from "../../engine/step";
-import { KubeupError } from "../../support/errors";
-import { counted } from "../../support/words";
-import { bundleFor } from "../operations";
-import { printResult } from "../output/output";
-import { tasksAsData } from "../output/tasks";
+import { chooseNodes } from "../engine/choose-nodes";
+import type { ConvergeOptions } from "../engine/converge";
+import type { Session } from "../engine/session";
+import type { Task } from "../engine/step";
+import { KubeupError } from "../support/errors";
+import { counted } from "../support/words";
+import { bundleFor } from "./bundle-for";
+import { printResult } from "./output/output";
+import { tasksAsData } from "./output/tasks";
 import type { VerbOptions } from "./cluster-verb";
-import { nodesOption, type NodesOption } from "./nodes-option";
+import { nodesOption, type NodesOption } from "./options";
 
 export type ScopeOptions = VerbOptions & NodesOption & { readonly found?: boolean; readonly restartServices?: boolean };
 

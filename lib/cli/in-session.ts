@@ -1,0 +1,30 @@
+import { Session, type SessionOptions } from "../engine/session";
+import { KubeupError } from "../support/errors";
+import type { Target } from "./locate";
+import { type OutputOptions, progressObserver } from "./output/output";
+
+export type RunSettings = OutputOptions & Omit<SessionOptions, keyof Target | "observer">;
+
+export function inSession<T>(
+  target: Target,
+  settings: RunSettings,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  if (target.spec.provider.machines === "simulated") {
+    throw new KubeupError(
+      "input",
+      `${target.spec.name} is on the ${target.spec.provider.name} provider, so it has no machines to reach.`,
+    );
+  }
+  return Session.run({ ...settings, ...target, observer: progressObserver(settings) }, work);
+}
+
+/** A session for a provisioner, whose parent process is Terraform. */
+export async function underTerraform(
+  target: Target,
+  settings: Pick<RunSettings, "verb" | "impatient">,
+  work: (session: Session) => Promise<unknown>,
+): Promise<void> {
+  const verbose = Boolean(process.env.KUBEUP_VERBOSE);
+  await inSession(target, { ...settings, terraformPid: process.ppid, verbose }, work);
+}
