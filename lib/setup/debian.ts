@@ -13,11 +13,7 @@ async function ownMirror(): Promise<string[]> {
 }
 
 /** @param target a folder, or an archive whose name ends in .tar */
-export async function bootstrapDebian(
-  target: string,
-  flags: readonly string[],
-  say: Say,
-): Promise<void> {
+export async function bootstrapDebian(target: string, flags: readonly string[], say: Say): Promise<void> {
   await ensureTools([MMDEBSTRAP], say);
   await run("mmdebstrap", [...flags, SUITE, target, ...(await ownMirror())]);
 }

@@ -11,6 +11,6 @@ export async function waitUntilSettled(seconds: number, pending: () => Promise<r
     const waited = Date.now() - started;
     if (waited > seconds * 1000) throw new KubeupError("failed", `after ${seconds} s: ${reasons.join("; ")}`);
     // On a slow machine the asking is itself a load, so it gets at most half of the time.
-    await sleep(Math.max(Math.min(250 + waited / 20, 3000), Math.min(Date.now() - asked, 15_000)));
+    await sleep(Math.max(Math.min(100 + waited / 40, 3000), Math.min(Date.now() - asked, 15_000)));
   }
 }

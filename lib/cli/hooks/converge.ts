@@ -18,5 +18,7 @@ export function foundCluster(target: Target): Promise<void> {
 }
 
 export function applyCluster(target: Target): Promise<void> {
-  return underTerraform(target, { verb: "apply" }, async (session) => converge(session, { bundle: await bundleFor(session) }));
+  return underTerraform(target, { verb: "apply" }, async (session) =>
+    converge(session, { bundle: await bundleFor(session) }),
+  );
 }

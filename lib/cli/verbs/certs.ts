@@ -84,7 +84,9 @@ export function addCerts(program: Command): void {
   const certs = program
     .command("certs")
     .description("show when the certificates expire, renew them, or issue a user's");
-  clusterVerb(certs, "list", "show when each certificate expires; fails if one has (the default)", { isDefault: true }).action(list);
+  clusterVerb(certs, "list", "show when each certificate expires; fails if one has (the default)", {
+    isDefault: true,
+  }).action(list);
   clusterVerb(certs, "renew", "renew the certificates now, one master at a time").action(renew);
   clusterVerb(certs, "issue", "make a kubeconfig for a user and print its path")
     .argument("<user>", "the user's name, as RBAC will know it", parseIdentity)
@@ -92,7 +94,11 @@ export function addCerts(program: Command): void {
       ...earlier,
       parseIdentity(text),
     ])
-    .option("--lifetime <duration>", `how long it is valid, such as 90m, 8h or 30d (default: ${DEFAULT_LIFETIME_HOURS}h)`, parseLifetime)
+    .option(
+      "--lifetime <duration>",
+      `how long it is valid, such as 90m, 8h or 30d (default: ${DEFAULT_LIFETIME_HOURS}h)`,
+      parseLifetime,
+    )
     .addOption(printKubeconfigOption())
     .action(issue);
 }

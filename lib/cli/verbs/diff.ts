@@ -26,7 +26,11 @@ export function addDiff(program: Command): void {
     .description("say what a deploy would do, from two synthesized outputs alone")
     .argument("<before>", "the folder that `cdktf synth` wrote for the deployed code")
     .argument("<after>", "the same for the changed code")
-    .addOption(new Option("--fail-on <severity>", `exit with ${EXIT_CODES.refused} on an effect this grave or graver`).choices(SEVERITIES))
+    .addOption(
+      new Option("--fail-on <severity>", `exit with ${EXIT_CODES.refused} on an effect this grave or graver`).choices(
+        SEVERITIES,
+      ),
+    )
     .addOption(outputOption("markdown", "json"))
     .action(diff);
 }

@@ -18,12 +18,12 @@ function row({ name, status, claim, storageClass, sizeGiB, usedBytes, health, sh
 
 export function addVolume(program: Command): void {
   const volume = program.command("volume").description("show the cluster's volumes");
-  clusterVerb(volume, "list", "show each volume with its claim, its use and its replicas (the default)", { isDefault: true }).action(
-    async (options: VerbOptions) => {
-      const result = await onCluster(options, { verb: "volume-list", impatient: true }, listVolumes);
-      const listing = result.volumes.length > 0 ? table([HEADING, ...result.volumes.map(row)]) : "No volumes.";
-      printResult(options, result, [listing, ...result.problems].join("\n"));
-      if (result.problems.length > 0) process.exitCode = EXIT_CODES.unreachable;
-    },
-  );
+  clusterVerb(volume, "list", "show each volume with its claim, its use and its replicas (the default)", {
+    isDefault: true,
+  }).action(async (options: VerbOptions) => {
+    const result = await onCluster(options, { verb: "volume-list", impatient: true }, listVolumes);
+    const listing = result.volumes.length > 0 ? table([HEADING, ...result.volumes.map(row)]) : "No volumes.";
+    printResult(options, result, [listing, ...result.problems].join("\n"));
+    if (result.problems.length > 0) process.exitCode = EXIT_CODES.unreachable;
+  });
 }

@@ -22,11 +22,7 @@ function refuseClashes(names: readonly string[], url: string): void {
 }
 
 /** Returns the images' names in the registry. */
-export async function pushBundle(
-  bundle: BundleFolder,
-  registry: ServerSpec,
-  say: Say,
-): Promise<string[]> {
+export async function pushBundle(bundle: BundleFolder, registry: ServerSpec, say: Say): Promise<string[]> {
   const server = readServer(registry);
   const names = bundle.images.map(({ name }) => name);
   refuseClashes(names, server.url);
