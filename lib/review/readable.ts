@@ -15,7 +15,7 @@ type Members = Record<string, unknown>;
 const HOOK_TYPES = ["terraform_data", "null_resource", "external"];
 
 /** Locals that repeat the spec, or gather what resources report. */
-const DERIVED_LOCAL = /^kubeup_[^_]+_(outline|machines|shapes|made_from|api|api_host|(.+_)?report|.+_subnets)$/;
+const DERIVED_LOCAL = /^kubeup_[^_]+_(outline|members|machines|shapes|made_from|api|api_host|(.+_)?report|.+_subnets)$/;
 
 export function bytesAsText(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : `<${bytes.length} bytes with SHA-256 ${sha256(bytes)}>`;

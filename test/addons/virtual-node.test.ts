@@ -25,7 +25,9 @@ test("by default it is a tainted Linux node, whose endpoint takes the cluster's 
 });
 
 test("its own certificate, key and CA take the place of the library's", () => {
-  const spec = specOf(stackOf({ servingCertificate: CERTIFICATE, servingKey: secret, clientCa: CERTIFICATE }));
+  const spec = specOf(
+    stackOf({ servingCertificate: CERTIFICATE, servingKey: secret, clientCaCertificate: CERTIFICATE }),
+  );
   expect(spec.releases.burst.manifest.secrets["virtual-burst"]).toEqual({
     data: { "tls.crt": CERTIFICATE, "ca.crt": CERTIFICATE, "tls.key": { secret: expect.anything() } },
   });
@@ -42,7 +44,7 @@ test.each([
     { servingCertificate: CERTIFICATE, servingKey: "hunter2" },
     /servingKey would stand in the state. Give a SecretReference.$/,
   ],
-  [{ clientCa: "BEGIN PRIVATE KEY" }, "clientCa holds a private key"],
+  [{ clientCaCertificate: "BEGIN PRIVATE KEY" }, "clientCaCertificate holds a private key"],
   [{ environment: { APISERVER_CA_CERT_LOCATION: "" } }, "none that the library sets itself"],
 ])("%j is refused", (props, message) => {
   expect(problemsOf(stackOf(props))).toEqual([expect.stringMatching(message)]);

@@ -44,7 +44,7 @@ function noteCommandLines() {
 }
 
 const registry = (path) => `{
-  url: "https://${REGISTRY}/${path}", ca: ${JSON.stringify(servers.ca)},
+  url: "https://${REGISTRY}/${path}", caCertificate: ${JSON.stringify(servers.ca)},
   username: "${USER}", password: SecretReference.fromEnvironment("REGISTRY_PASSWORD"),
 }`;
 

@@ -10,7 +10,7 @@ const url = "https://registry.example.com:5000/k8s";
 const problemsWith = (cluster) => problemsOf(stackWith({ cluster }));
 
 test("the settings reach a valid spec, with references in place of secrets", () => {
-  const server = { url, ca: rootCertificates[0], username: "me", password };
+  const server = { url, caCertificate: rootCertificates[0], username: "me", password };
   const cluster = {
     proxy: { http: "http://proxy:3128", https: password, noProxy: [".example.com", "10.0.0.0/8", "host:8080"] },
     registries: { clusterImages: server, mirrors: [{ of: "docker.io", ...server }], others: [{ url: "http://lab" }] },
@@ -22,7 +22,7 @@ test("the settings reach a valid spec, with references in place of secrets", () 
   const reference = { environment: "PASSWORD", version: "1" };
   expect(spec.proxy?.https).toEqual(reference);
   expect(spec.registries?.mirrors).toEqual([
-    { of: "docker.io", url, ca: server.ca, login: { username: "me", password: reference } },
+    { of: "docker.io", url, ca: server.caCertificate, login: { username: "me", password: reference } },
   ]);
 });
 
@@ -34,7 +34,7 @@ test.each([
   [{ registries: { clusterImages: { url, username: "me" } } }, 'clusterImages has the username "me" and no password.'],
   [{ registries: { others: [{ url, password }] } }, "others[0] has a password and the username undefined."],
   [{ registries: { others: [{ url: "http://a", username: "me", password }] } }, "would send its password unencrypted"],
-  [{ registries: { others: [{ url, ca: "ca.crt" }] } }, "others[0].ca is not a certificate."],
+  [{ registries: { others: [{ url, caCertificate: "ca.crt" }] } }, "others[0].caCertificate is not a certificate."],
   [{ registries: { others: [{ url: "https://a/v2/b" }] } }, "has the API's own /v2 in its path"],
   [{ registries: { others: ["https://a"] } }, "others[0] is not valid."],
   [{ registries: { mirrors: [{ url, of: "https://docker.io" }] } }, "is not a registry's name."],
@@ -76,7 +76,7 @@ test("a disconnected cluster with no bundle takes charts only from its own serve
 test("URLs, CAs and lists may be tokens", () => {
   const stack = newStack();
   const { stringValue, listValue } = variable(stack, "late");
-  const server = { url: stringValue, ca: stringValue, username: stringValue, password };
+  const server = { url: stringValue, caCertificate: stringValue, username: stringValue, password };
   const proxy = { http: stringValue, noProxy: listValue };
   addCluster(stack, { cluster: { proxy, registries: { clusterImages: server }, software: { mirror: server } } });
   expect(problemsOf(stack)).toEqual([]);

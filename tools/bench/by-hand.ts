@@ -6,11 +6,11 @@ import { provideNodeImage } from "../../lib/setup/node-image";
 import { ensureOfflineBundle } from "../../lib/setup/offline-bundle";
 import { readBundle } from "../../lib/spec/bundle";
 import { run } from "../../lib/support/process";
-import { awaitReady, type Shape, withFreshMachines } from "./machines";
-import type { Trial } from "./trials";
+import { awaitReady, type ClusterMeasurement, type Shape, withFreshMachines } from "./machines";
+import type { Trial } from "./trial";
 
 export const kubeadmSteps =
-  (shape: Shape): Trial =>
+  (shape: Shape): Trial<ClusterMeasurement> =>
   (time) =>
     withFreshMachines(shape, async (machines) => {
       const { spec, nodes, sshConfig } = machines;
@@ -37,7 +37,7 @@ export const kubeadmSteps =
 
 /** A network, and the provider's own nodes on it all at once, until each has booted. */
 export const containersByHand =
-  ({ name: shape, masters, minions }: Shape): Trial =>
+  ({ name: shape, masters, minions }: Shape): Trial<ClusterMeasurement> =>
   async (time) => {
     const podman = new ContainerEngine("podman");
     const image = await provideNodeImage(podman, console.error);

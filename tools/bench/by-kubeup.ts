@@ -1,8 +1,15 @@
 import { chmodSync } from "node:fs";
 import { KubeupError } from "../../lib/support/errors";
 import { succeeded } from "../../test/helpers/project";
-import { awaitReady, type Machines, type Shape, withFreshMachines, withProject } from "./machines";
-import type { Trial } from "./trials";
+import {
+  awaitReady,
+  type ClusterMeasurement,
+  type Machines,
+  type Shape,
+  withFreshMachines,
+  withProject,
+} from "./machines";
+import type { Trial } from "./trial";
 
 async function applyNothing({ project }: Machines): Promise<void> {
   const tasks = succeeded(await project.kubeup("apply")).stdout;
@@ -27,7 +34,7 @@ async function countRoundTrips(machines: Machines): Promise<number> {
 }
 
 export const kubeupApply =
-  (shape: Shape): Trial =>
+  (shape: Shape): Trial<ClusterMeasurement> =>
   (time, note) =>
     withFreshMachines(shape, async (machines) => {
       await time(`kubeup apply, ${shape.name}`, async () => {
@@ -41,7 +48,7 @@ export const kubeupApply =
     });
 
 export const wholeDeploy =
-  (shape: Shape): Trial =>
+  (shape: Shape): Trial<ClusterMeasurement> =>
   (time) =>
     withProject(shape, (project) =>
       time(`cdktf deploy, ${shape.name}`, async () => {

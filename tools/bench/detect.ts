@@ -2,15 +2,15 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { KubeupError } from "../../lib/support/errors";
-import { run } from "../../lib/support/process";
 import { inScratchDirectory } from "../../lib/support/scratch";
 import { fullNode } from "../../test/readers/detect/full-node";
-import type { Trial } from "./trials";
+import { inFreshProcess } from "./fresh-process";
+import type { Row, Trial } from "./trial";
 
 type Format = "YAML" | "JSON";
 const COUNTS = [500, 5000] as const;
 
-export type DetectMeasurement = `detect, ${Format}, ${(typeof COUNTS)[number]} nodes, ${"CPU time" | "memory"}`;
+type DetectMeasurement = `detect, ${Format}, ${(typeof COUNTS)[number]} nodes, ${"CPU time" | "memory"}`;
 
 /** As kubectl prints a List. */
 function listText(format: Format, count: number): string {
@@ -38,17 +38,25 @@ interface Measured {
 }
 
 export const detectTrial =
-  (format: Format): Trial =>
+  (format: Format): Trial<DetectMeasurement> =>
   (_time, note) =>
     inScratchDirectory(async (folder) => {
       for (const count of COUNTS) {
         const file = join(folder, "nodes");
         writeFileSync(file, listText(format, count));
-        // Through a shell, since a child starts with its parent's peak memory as its own.
-        const answer = await run("sh", ["-c", '"$@"; exit', "sh", process.execPath, "--eval", MEASURE, file]);
-        const { nodeCount, distribution, seconds, mebibytes } = JSON.parse(answer) as Measured;
-        if (nodeCount !== count || distribution !== "EKS") throw new KubeupError("failed", `Misread: ${answer}`);
+        const { nodeCount, distribution, seconds, mebibytes } = await inFreshProcess<Measured>(MEASURE, file);
+        if (nodeCount !== count || distribution !== "EKS")
+          throw new KubeupError("failed", `Misread: ${nodeCount} nodes of ${distribution}`);
         note(`detect, ${format}, ${count} nodes, CPU time`, seconds);
         note(`detect, ${format}, ${count} nodes, memory`, mebibytes);
       }
     });
+
+export const DETECT_ROWS = (["YAML", "JSON"] as const).flatMap((format) =>
+  (["CPU time", "memory"] as const).map((cost): Row<DetectMeasurement> => ({
+    what: `detect, ${format}, 5000 nodes, ${cost}`,
+    against: `detect, ${format}, 500 nodes, ${cost}`,
+    // Linear growth gives 10.
+    target: 12,
+  })),
+);

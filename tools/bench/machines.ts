@@ -15,6 +15,10 @@ export interface Shape {
   readonly minions: number;
 }
 
+type Work = "kubeadm steps" | "containers by hand" | "kubeup apply" | "cdktf deploy" | "nothing to do";
+
+export type ClusterMeasurement = `${Work}, ${Shape["name"]}` | `nothing to do, ${Shape["name"]}, round trips`;
+
 /** Booted containers of the local provider, with nothing of Kubernetes on them. */
 export interface Machines {
   readonly project: Project;

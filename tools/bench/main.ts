@@ -1,19 +1,19 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { reportFailure } from "../../lib/cli/failure";
 import { EXIT_CODES } from "../../lib/support/errors";
+import { GROUPS } from "./groups";
 import { figure, report, type Samples } from "./report";
-import { ROWS } from "./rows";
-import { GROUPS, type Measurement, type Trial } from "./trials";
+import type { Trial } from "./trial";
 
 function parseRounds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
   return Number(text);
 }
 
-async function measure(trials: readonly Trial[], rounds: number, signal: AbortSignal): Promise<Samples> {
+async function measure(trials: readonly Trial<string>[], rounds: number, signal: AbortSignal): Promise<Samples> {
   const samples: Samples = {};
   for (let round = 1; round <= rounds; round++) {
-    const note = (name: Measurement, value: number): void => {
+    const note = (name: string, value: number): void => {
       (samples[name] ??= []).push(value);
       console.error(`Round ${round} of ${rounds}: ${name} took ${figure(name, value)}`);
     };
@@ -39,8 +39,9 @@ new Command("npm run bench --")
   .addOption(new Option("--only <groups...>", "take only these measurements").choices(Object.keys(GROUPS)))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_CODES.input))
   .action(async ({ rounds, only }: { rounds: number; only?: string[] }) => {
-    const trials = Object.entries(GROUPS).flatMap(([name, group]) => (!only || only.includes(name) ? group : []));
-    console.log(report(ROWS, await measure(trials, rounds, interrupted.signal)));
+    const groups = (only ?? Object.keys(GROUPS)).flatMap((name) => GROUPS[name] ?? []);
+    const [trials, rows] = [groups.flatMap((group) => group.trials), groups.flatMap((group) => group.rows)];
+    console.log(report(rows, await measure(trials, rounds, interrupted.signal)));
   })
   .parseAsync()
   .catch(reportFailure);

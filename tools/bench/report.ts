@@ -1,10 +1,9 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { table } from "../../lib/support/words";
-import type { Row } from "./rows";
-import type { Measurement } from "./trials";
+import type { Row } from "./trial";
 
 /** One value a round. */
-export type Samples = Partial<Record<Measurement, number[]>>;
+export type Samples = Record<string, number[]>;
 
 function median(values: readonly number[] = []): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -21,20 +20,18 @@ function verdict(ratio: number, target: number | undefined): string {
   return target === undefined ? "none" : `at most ${target}: ${ratio <= target ? "met" : "MISSED"}`;
 }
 
-export function report(rows: readonly Row[], samples: Samples): string {
+export function report(rows: readonly Row<string>[], samples: Samples): string {
   const times = Object.entries(samples).map(([name, values]) => [
     name,
     figure(name, median(values)),
     values.map((value) => figure(name, value)).join(", "),
   ]);
-  const ratios = rows
-    .filter(({ what }) => what in samples)
-    .map(({ what, against, target }) => {
-      const parts = [against].flat();
-      const base = parts.length === 0 ? 1 : parts.reduce((sum, part) => sum + median(samples[part]), 0);
-      const ratio = median(samples[what]) / base;
-      return [what, parts.join(" and "), ratio.toFixed(2), verdict(ratio, target)];
-    });
+  const ratios = rows.map(({ what, against, target }) => {
+    const parts = [against].flat();
+    const base = parts.length === 0 ? 1 : parts.reduce((sum, part) => sum + median(samples[part]), 0);
+    const ratio = median(samples[what]) / base;
+    return [what, parts.join(" and "), ratio.toFixed(2), verdict(ratio, target)];
+  });
   return [
     `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node.js ${process.version}`,
     table([["MEASUREMENT", "MEDIAN", "ROUNDS"], ...times]),

@@ -7,7 +7,7 @@ import type { Row, Trial } from "./trial";
 const COUNTS = [500, 5000] as const;
 const MASTERS = 3;
 
-export type ScaleMeasurement = `synth and plan, ${(typeof COUNTS)[number]} nodes, ${"CPU time" | "memory"}`;
+type ScaleMeasurement = `synth and plan, ${(typeof COUNTS)[number]} nodes, ${"CPU time" | "memory"}`;
 
 /**
  * Synthesizes a mock cluster, checks its spec, and plans it on blank machines and then on a converged cluster. Prints

@@ -23,7 +23,7 @@ const STACKS = {
 
 type StackName = keyof typeof STACKS;
 
-export type SynthMeasurement = `synth, ${StackName}, ${"time" | "memory"}`;
+type SynthMeasurement = `synth, ${StackName}, ${"time" | "memory"}`;
 
 /** A process lasts under a second, so one hiccup would decide a single sample. */
 const REPEATS = 5;

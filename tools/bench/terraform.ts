@@ -6,7 +6,7 @@ import type { Row, Trial } from "./trial";
 const COUNTS = [50, 500] as const;
 const MASTERS = 3;
 
-export type TerraformMeasurement = `terraform ${"apply" | "plan"}, ${(typeof COUNTS)[number]} mock nodes`;
+type TerraformMeasurement = `terraform ${"apply" | "plan"}, ${(typeof COUNTS)[number]} mock nodes`;
 
 /** A first apply, and then a plan that must find nothing to do. Synth and `terraform init` are off the clock. */
 export const terraformTrial: Trial<TerraformMeasurement> = async (time) => {

@@ -4,10 +4,11 @@ export type Trial<Name extends string> = (
   note: (name: Name, value: number) => void,
 ) => Promise<void>;
 
-/** One line of the report: a ratio of two measurements. */
+/** One line of the report: a ratio of measurements. */
 export interface Row<Name extends string> {
   readonly what: Name;
-  readonly against: Name;
+  /** Several are added up. With none, the measurement itself is held against the target. */
+  readonly against: Name | readonly Name[];
   /** The highest ratio that meets the target. Without one the row is only reported. */
   readonly target?: number;
 }

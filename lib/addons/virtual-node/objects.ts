@@ -69,9 +69,9 @@ function container(settings: VirtualNodeSettings): object {
 }
 
 export function providerDeployment(settings: VirtualNodeSettings): KubernetesObject {
-  const { name, clientCa } = settings;
+  const { name, clientCaCertificate } = settings;
   const labels = { "k8s-app": name };
-  const sources = [{ secret: { name } }, ...(clientCa ? [] : [{ configMap: { name: "kube-root-ca.crt" } }])];
+  const sources = [{ secret: { name } }, ...(clientCaCertificate ? [] : [{ configMap: { name: "kube-root-ca.crt" } }])];
   const pod = {
     serviceAccountName: name,
     affinity: OFF_VIRTUAL_NODES,

@@ -60,7 +60,7 @@ export interface VirtualNodeProps {
    * The CA, as PEM, whose client certificates the endpoint accepts.
    * @default - the cluster's, which has signed the API server's
    */
-  readonly clientCa?: string | SecretReference;
+  readonly clientCaCertificate?: string | SecretReference;
 
   /** @default - the image's entry point */
   readonly command?: string[];
@@ -88,10 +88,10 @@ function certificateProblems(prop: string, pem: string | SecretReference | undef
 }
 
 function secretProblems(props: VirtualNodeProps): string[] {
-  const { config, servingCertificate, servingKey, clientCa, environment = {} } = props;
+  const { config, servingCertificate, servingKey, clientCaCertificate, environment = {} } = props;
   const variables = Object.entries(environment).map(([name, value]) => [`environment.${name}`, value] as const);
   return [
-    ...[...Object.entries({ config, servingCertificate, servingKey, clientCa }), ...variables].flatMap(
+    ...[...Object.entries({ config, servingCertificate, servingKey, clientCaCertificate }), ...variables].flatMap(
       ([prop, value]) => {
         if (value instanceof SecretReference) return value._problems(prop);
         if (value === undefined) return [];
@@ -103,7 +103,7 @@ function secretProblems(props: VirtualNodeProps): string[] {
       ? []
       : ["servingCertificate and servingKey go together. Give both or none."]),
     ...certificateProblems("servingCertificate", servingCertificate),
-    ...certificateProblems("clientCa", clientCa),
+    ...certificateProblems("clientCaCertificate", clientCaCertificate),
   ];
 }
 

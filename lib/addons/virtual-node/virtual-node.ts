@@ -22,7 +22,7 @@ export class VirtualNode extends Release {
   readonly serviceAccountName: string;
 
   constructor(scope: Construct, id: string, props: VirtualNodeProps) {
-    const { cluster, dependsOn, config, servingCertificate, servingKey, clientCa, environment = {} } = props;
+    const { cluster, dependsOn, config, servingCertificate, servingKey, clientCaCertificate, environment = {} } = props;
     super(scope, id, { cluster, name: props.name, dependsOn, namespace: SYSTEM_NAMESPACE });
     const nodeName = (this.nodeName = props.nodeName ?? this.name);
     const name = (this.serviceAccountName = `virtual-${this.name}`);
@@ -43,7 +43,12 @@ export class VirtualNode extends Release {
       this._declare({ manifest: {} }, problems);
       return;
     }
-    const files = texts({ config, "tls.crt": servingCertificate, "tls.key": servingKey, "ca.crt": clientCa });
+    const files = texts({
+      config,
+      "tls.crt": servingCertificate,
+      "tls.key": servingKey,
+      "ca.crt": clientCaCertificate,
+    });
     const secrets = {
       [name]: { data: files, selfSignedFor: servingKey ? undefined : nodeName },
       [variablesSecret(name)]: { data: texts(environment) },

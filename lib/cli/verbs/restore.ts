@@ -13,13 +13,14 @@ import { yesOption } from "../options";
 import { printResult } from "../output/output";
 
 interface RestoreOptions extends VerbOptions, ConfirmOptions {
-  readonly node?: string;
+  readonly fromNode?: string;
   readonly keys?: string;
 }
 
 async function run(session: Session, name: string, options: RestoreOptions, scratch: string): Promise<void> {
-  const file = options.node === undefined ? name : join(scratch, "downloaded");
-  if (options.node !== undefined) await download(session.shell(session.node(options.node), "restore"), name, file);
+  const file = options.fromNode === undefined ? name : join(scratch, "downloaded");
+  if (options.fromNode !== undefined)
+    await download(session.shell(session.node(options.fromNode), "restore"), name, file);
   const source = await openSource(session, { file, name, keysArchive: options.keys }, scratch);
   const cluster = session.spec.name;
   await confirm(
@@ -35,7 +36,7 @@ async function run(session: Session, name: string, options: RestoreOptions, scra
 export function addRestore(program: Command): void {
   clusterVerb(program, "restore", "replace the cluster's data with a backup's or a snapshot's; asks first")
     .argument("<file>", "an archive from `kubeup backup`, or a snapshot of etcd")
-    .option("--node <name>", "the file is on this node, not on this computer")
+    .option("--from-node <name>", "the file is on this node, not on this computer")
     .option("--keys <file>", "for a snapshot: take the cluster's keys from this backup, since no master has them")
     .addOption(yesOption())
     .action((name: string, options: RestoreOptions) =>

@@ -14,7 +14,7 @@ export interface Server {
    * The certificate of the authority that signed the server's, as PEM text.
    * @default - one that the system trusts
    */
-  readonly ca?: string;
+  readonly caCertificate?: string;
 
   /** @default - no login */
   readonly username?: string;
@@ -27,7 +27,7 @@ export interface Server {
 }
 
 export function serverSpec(server: Server): ServerSpec {
-  const { url, ca, username, password } = server ?? {};
+  const { url, caCertificate: ca, username, password } = server ?? {};
   const hasLogin = username !== undefined && password instanceof SecretReference;
   return { url, ca, login: hasLogin ? { username, password: password._spec } : undefined };
 }
@@ -68,7 +68,7 @@ export function serverProblems(prop: string, server: Server): string[] {
     return [`${prop} is not valid. Write it like { url: "https://…" }.`];
   return [
     ...urlProblems(`${prop}.url`, server.url),
-    ...caProblems(`${prop}.ca`, server.ca),
+    ...caProblems(`${prop}.caCertificate`, server.caCertificate),
     ...loginProblems(prop, server),
   ];
 }

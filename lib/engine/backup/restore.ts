@@ -117,7 +117,7 @@ async function setAside(session: Session, { nodes }: Situation, founder: Shell):
     session.notice(
       `What the masters${hasExternalEtcd(session.spec) ? " and etcd" : ""} held before is in ${kept} on each.`,
     );
-  if (healthy) session.notice(`To go back to it: kubeup restore --node ${healthy.name} ${kept}/etcd.db`);
+  if (healthy) session.notice(`To go back to it: kubeup restore --from-node ${healthy.name} ${kept}/etcd.db`);
 }
 
 /** The first member has the data, and the others copy it before any API server looks for them. */

@@ -51,17 +51,17 @@ kubelet_state() { systemctl show --value --property="$1" kubelet.service; }
 has_kubelet_started() { is_healthy kubelet && [[ $(ss -Hxl) == */device-plugins/kubelet.sock* ]]; }
 
 restart_kubelet() {
-  local since pid deadline=$((SECONDS + 180))
+  local since pid started=$SECONDS
   systemctl daemon-reload
   systemctl stop kubelet.service
   since=$(date +%s.%N)
   systemctl start kubelet.service
   pid=$(kubelet_state MainPID)
   until has_kubelet_started &>/dev/null; do
-    if [[ $pid == 0 || $(kubelet_state MainPID) != "$pid" ]] || ((SECONDS > deadline)); then
+    if [[ $pid == 0 || $(kubelet_state MainPID) != "$pid" ]] || ((SECONDS - started > 180)); then
       fail "kubelet did not start. It said:"$'\n'"$(kubelet_words "$since")"
     fi
-    sleep 0.2
+    pause_after "$started"
   done
 }
 
@@ -89,7 +89,7 @@ allow_own_calls() { nft delete table ip kubeup-restart 2>/dev/null || true; }
 
 # Usage: restart_pod COMPONENT MANIFEST. Whatever answers afterwards is the new process.
 restart_pod() {
-  local since log deadline
+  local since log started
   local -A starts=()
   if [[ $1 == etcd && -e $manifests/kube-apiserver.yaml ]]; then allow_own_calls && refuse_own_calls; fi
   # A pod that finds its predecessor still there is put off for 10 to 15 s.
@@ -101,15 +101,15 @@ restart_pod() {
     wait_for 60 "$1 to stop" is_closed "$(address_of "$1")" "${ports[$1]}"
   fi
   echo "$1 has stopped."
-  since=$(date +%s.%N) deadline=$((SECONDS + 240))
+  since=$(date +%s.%N) started=$SECONDS
   write_file "$manifests/$1.yaml" 600 <"$2"
   until is_healthy "$1" &>/dev/null; do
     for log in $(pod_logs "$1" "$since"); do starts[$log]=1; done
-    if ((${#starts[@]} > 1 || SECONDS > deadline)); then
+    if ((${#starts[@]} > 1 || SECONDS - started > 240)); then
       allow_own_calls
       fail "$1 did not start. It said:"$'\n'"$(pod_words "$1" "$since")"
     fi
-    sleep 0.2
+    pause_after "$started"
   done
   allow_own_calls
 }

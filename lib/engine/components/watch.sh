@@ -7,7 +7,7 @@ watched() {
     "$@"
     return
   fi
-  local since pid component log words=""
+  local started=$SECONDS since pid component log words=""
   local -A starts=()
   since=$(date +%s.%N)
   "$@" &
@@ -26,7 +26,7 @@ watched() {
         fail "$component did not start. It said:"$'\n'"$words"
       fi
     done
-    sleep 0.5
+    pause_after "$started"
   done
   wait $pid
 }

@@ -32,13 +32,15 @@ write_file() {
   mv -fT "$draft" "$1"
 }
 
+# Usage: pause_after START, a value of SECONDS. On a slow machine, quick polling would starve what it waits for.
+pause_after() { if ((SECONDS - $1 < 20)); then sleep 0.2; else sleep 2; fi; }
+
 # Usage: wait_for SECONDS WHAT COMMAND...
 wait_for() {
   local started=$SECONDS output
   until output=$("${@:3}" 2>&1); do
     ((SECONDS - started < $1)) || fail "$output"$'\n'"Waited $1 s for $2."
-    # On a slow machine, quick polling would starve what it waits for.
-    if ((SECONDS - started < 20)); then sleep 0.2; else sleep 2; fi
+    pause_after "$started"
   done
 }
 

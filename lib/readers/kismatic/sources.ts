@@ -70,7 +70,7 @@ function registryOf(registry: Field): Props | undefined {
   }
   const ca = registry.at("CA").text();
   if (ca?.includes("\n")) registry.at("CA").refuse("Give the certificate's path.");
-  return { url: `https://${host}`, ca: ca && textOfFile(ca), ...loginOf(registry) };
+  return { url: `https://${host}`, caCertificate: ca && textOfFile(ca), ...loginOf(registry) };
 }
 
 function softwareOf(cluster: Field, isDisconnected: boolean): Props {

@@ -198,7 +198,7 @@ test("whatever text a plan holds stays text in the stack", () => {
         worker: { nodes: [{ ...W1, labels: { [text]: text } }] },
       });
       expect(props.cluster.components.apiServer.flags["oidc-client-id"]).toBe(text);
-      expect(Object.values(props.cluster.registries.others[0].ca)).toEqual([path]);
+      expect(Object.values(props.cluster.registries.others[0].caCertificate)).toEqual([path]);
       expect(source.replaceAll("\n", "")).not.toMatch(/[\p{C}\u2028]/u);
       expect(source).not.toMatch(/^\/\/ *@/m);
     }),
