@@ -1,6 +1,6 @@
-import { cpSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { sha256OfFile } from "../support/digest";
+import { sha256, sha256OfFile } from "../support/digest";
 import { attempt, run } from "../support/process";
 import { inScratchDirectory } from "../support/scratch";
 
@@ -48,24 +48,19 @@ export function writeImageArchive(archive: string, recipe: ImageRecipe, debianRo
     await fillRoot(root, recipe, debianRoot);
     const layer = join(directory, "layer.tar");
     await run("tar", ["--create", "--file", layer, "--owner=0", "--group=0", "--mode=755", "--directory", root, "."]);
-    const config = {
+    const digest = await sha256OfFile(layer);
+    const config = JSON.stringify({
       architecture: ARCHITECTURE,
       os: "linux",
       config: { Env: ["PATH=/usr/local/bin:/usr/sbin:/bin"], Entrypoint: recipe.entrypoint },
-      rootfs: { type: "layers", diff_ids: [`sha256:${await sha256OfFile(layer)}`] },
-    };
-    const manifest = [{ Config: "config.json", RepoTags: [recipe.name], Layers: ["layer.tar"] }];
-    writeFileSync(join(directory, "config.json"), JSON.stringify(config));
+      rootfs: { type: "layers", diff_ids: [`sha256:${digest}`] },
+    });
+    // containerd locks each file by its name while it imports it, so archives that share names would queue.
+    const [layerFile, configFile] = [`${digest}.tar`, `${sha256(config)}.json`];
+    renameSync(layer, join(directory, layerFile));
+    writeFileSync(join(directory, configFile), config);
+    const manifest = [{ Config: configFile, RepoTags: [recipe.name], Layers: [layerFile] }];
     writeFileSync(join(directory, "manifest.json"), JSON.stringify(manifest));
-    await run("tar", [
-      "--create",
-      "--file",
-      archive,
-      "--directory",
-      directory,
-      "manifest.json",
-      "config.json",
-      "layer.tar",
-    ]);
+    await run("tar", ["--create", "--file", archive, "--directory", directory, "manifest.json", configFile, layerFile]);
   });
 }

@@ -13,7 +13,7 @@ import { ARCHITECTURE, type ImageRecipe, loaderCommand, writeImageArchive } from
 import type { Say } from "./say";
 
 /** Raised when a bundle gains something, so that no cache serves an older one. */
-const RECIPE = 3;
+const RECIPE = 4;
 
 const DEBIAN_PACKAGES = "containerd,runc,containernetworking-plugins,etcd-server,busybox-static,nftables,netbase";
 

@@ -22,5 +22,6 @@ export function dnsObjects(kubeadmManifest: string, imageTag: string | undefined
       container.readinessProbe = { ...container.readinessProbe, periodSeconds: 1, failureThreshold: 30 };
     }
   }
-  return objects;
+  // Before its service account is there, the Deployment would fail to make pods and back off.
+  return objects.sort((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
 }

@@ -20,10 +20,10 @@ if [[ $URL ]]; then
   echo "${CA-}" >"$draft/ca.crt"
   if [[ ! $SHA256 ]]; then SHA256=$(download "$URL.sha256" | head -c 64) || fail "Could not download $URL.sha256"; fi
   download --output "$draft/file" "$URL" || fail "Could not download $URL"
-  actual=$(openssl dgst -sha256 -r <"$draft/file")
 else
-  actual=$(tee "$draft/file" | openssl dgst -sha256 -r)
+  cat >"$draft/file"
 fi
+actual=$(openssl dgst -sha256 -r <"$draft/file")
 [[ ${actual%% *} == "$SHA256" ]] || fail "$NAME from ${URL:-the bundle} has the checksum ${actual%% *} and should have $SHA256."
 
 if [[ $ARCHIVE_DEPTH ]]; then

@@ -1,10 +1,11 @@
-import { createReadStream, createWriteStream } from "node:fs";
+import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Node } from "../../spec/nodes";
 import { KubeupError, lastLines } from "../../support/errors";
 import { type Outcome, outcomeOf } from "../../support/process";
 import { abandon } from "./connection";
 import type { Fleet } from "./fleet";
+import { sendFile } from "./send-file";
 import { commandFor, renderScript, type Values } from "./script";
 
 const DEFAULT_SECONDS = 900;
@@ -49,9 +50,7 @@ export class Shell {
       const timer = setTimeout(() => interrupt(`Stopped waiting after ${seconds} s.`), seconds * 1000);
       child.stdin.write(script);
       if (typeof input === "object") {
-        createReadStream(input.file, { highWaterMark: 1 << 20 })
-          .on("error", (error) => interrupt(error.message))
-          .pipe(child.stdin);
+        sendFile(input.file, child.stdin).catch((error: Error) => interrupt(error.message));
       } else child.stdin.end(input);
 
       const saved =
