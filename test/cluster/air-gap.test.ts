@@ -231,7 +231,7 @@ describe("the same cluster, disconnected", () => {
     await project.onNode("web-1", `touch ${STORAGE.dataDirectory}/theirs`);
     const dist = JSON.stringify(join(__dirname, "../../dist/cli"));
     const reset = `require(${dist} + "/locate").locateCluster({})
-      .then((target) => require(${dist} + "/operations").resetMachine(target, "web-1"))`;
+      .then((target) => require(${dist} + "/hooks/leave").resetMachine(target, "web-1"))`;
     succeeded(await project.run("node", ["--eval", reset]));
     expect(await project.onNode("web-1", `test ! -e /etc/containerd; ls ${STORAGE.dataDirectory}`)).toBe("theirs");
   });

@@ -20,7 +20,7 @@ interface Join extends Work {
   readonly needsUndo: boolean;
 }
 
-function planJoin(node: PlannedNode, { spec, cluster, lead, masters }: Situation): Join | undefined {
+function planJoin(node: PlannedNode, { spec, state, cluster, lead, masters }: Situation): Join | undefined {
   if (!node.isNew || node === lead) return undefined;
   const isStacked = node.isMaster && !hasExternalEtcd(spec);
   const listed = isStacked ? (cluster?.etcdMembers ?? []) : [];
@@ -37,7 +37,9 @@ function planJoin(node: PlannedNode, { spec, cluster, lead, masters }: Situation
     ...(hasStaleNode ? ["delete its old Node"] : []),
   ];
   const reason = first.length > 0 ? `first ${first.join(", ")}` : "a new machine";
-  return { reason, inTurn: node.isMaster, staleMembers, hasStaleNode, needsUndo };
+  // In a new cluster one master's API server can start while etcd, which takes one learner at a time, adds the next.
+  const atOnce = state === "blank" ? 2 : 1;
+  return { reason, inTurn: node.isMaster, atOnce, staleMembers, hasStaleNode, needsUndo };
 }
 
 async function runJoin(work: Join, { node, shell, kubectl, tickets, situation }: TaskContext): Promise<void> {
@@ -52,6 +54,7 @@ async function runJoin(work: Join, { node, shell, kubectl, tickets, situation }:
   const { token, discovery } = await tickets.get();
   await shell.run("steps/join", {
     ...watch,
+    ADDRESS: node.address,
     CONFIGURATION: joinConfiguration(node, situation, token),
     DISCOVERY: discovery,
     DISCOVERY_FILE,
