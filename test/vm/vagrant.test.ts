@@ -20,8 +20,8 @@ const FRUGAL_KERNEL = [
 
 /** An emulated master is too slow for the usual deadlines, and the restarts that follow make it slower. */
 const LEASES = {
-  "leader-elect-lease-duration": "300s",
-  "leader-elect-renew-deadline": "280s",
+  "leader-elect-lease-duration": "120s",
+  "leader-elect-renew-deadline": "100s",
   "leader-elect-retry-period": "10s",
 };
 const PATIENT_COMPONENTS = {

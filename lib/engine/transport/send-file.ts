@@ -9,7 +9,7 @@ export async function sendFile(path: string, to: Writable): Promise<void> {
   const file = await open(path);
   const buffer = Buffer.allocUnsafe(1 << 19);
   try {
-    for (let size; (size = (await file.read(buffer)).bytesRead) > 0; ) {
+    for (let size; (size = (await file.read(buffer)).bytesRead) > 0;) {
       const piece = buffer.subarray(0, size);
       if (await new Promise((resolve) => to.write(piece, resolve))) return;
     }
