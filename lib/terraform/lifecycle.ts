@@ -68,7 +68,6 @@ export class Lifecycle extends Construct {
     });
     const spec = this.add("spec", { input: () => literal(describe()) });
     const identity = (): unknown => ({ cluster, uid: uid.getStringAttribute("id") });
-    // Snapshots and diffs leave out a local whose name ends in "report".
     const names = addLocal(this, cluster, "members", () =>
       literal(Object.fromEntries(Object.keys(describe().machines).map((name) => [name, true]))),
     );

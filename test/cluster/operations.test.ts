@@ -156,6 +156,7 @@ describe("kubeup", () => {
     expect(after[0].split("\n").filter((pid) => !before[0].split("\n").includes(pid))).toHaveLength(6);
     expect(after[1]).toBe(before[1]);
     expect(await project.readyNodes()).toEqual(NODES);
+    expect(succeeded(await project.kubeup("smoke")).text).toContain("and by name");
   });
 
   async function diagnosis(file: string) {

@@ -169,6 +169,14 @@ describe("a replaced machine", () => {
     );
     expect(steps(survey)).not.toContain("found");
   });
+
+  test("two of five masters join one at a time, once etcd lists neither", () => {
+    const [five, lost] = [specOf(5, 1), ["prod-master-4", "prod-master-5"]];
+    const survey = lost.reduce((found, name) => withMachineReplaced(found, name), convergedSurvey(five));
+    const joins = planTasks(assess(five, survey)).filter(({ step }) => step === "join-masters");
+    expect(joins.map(({ node }) => node)).toEqual(lost);
+    expect(joins[0].work).toMatchObject({ inTurn: true, atOnce: 1, staleMembers: lost.map((name) => ({ name })) });
+  });
 });
 
 describe("while the API is down", () => {

@@ -36,7 +36,10 @@ describe("the plan", () => {
 
   test("gives containerd the new release's sandbox image, and says that it restarts", () => {
     const [old, spec] = ["1.33.4", "1.34.1"].map((kubernetesVersion) => ({ ...deployed, kubernetesVersion }));
-    const { work } = planTasks(assess(spec, convergedSurvey(old))).find(({ step }) => step === "upgrade-minions");
+    const survey = withFacts(convergedSurvey(old), "prod-web-1", ({ facts }) => ({
+      activeUnits: [...facts.activeUnits, "firewalld.service"],
+    }));
+    const { work } = planTasks(assess(spec, survey)).find(({ step }) => step === "upgrade-minions");
     expect(work.configuration.changed.map(({ path }) => path)).toEqual(["/etc/containerd/config.toml"]);
     expect(work.restarts).toEqual(["containerd.service", "kubelet.service"]);
     expect(work.configuration.stale).toEqual(work.restarts);

@@ -148,7 +148,8 @@ export function joinConfiguration(node: PlannedNode, { spec }: Situation, token:
     // Discovery by token would wait for the controller manager to sign it.
     discovery: { file: { kubeConfigPath: DISCOVERY_FILE }, tlsBootstrapToken: token },
     nodeRegistration: nodeRegistration(node),
-    timeouts,
+    // A master may wait for another's etcd member, and its kubelet waits for its own API server.
+    timeouts: { ...timeouts, etcdAPICall: "10m", tlsBootstrap: "10m" },
     ...patchesSection(node, spec),
     ...(node.isMaster && { controlPlane: { localAPIEndpoint: localAPIEndpoint(node) } }),
   });

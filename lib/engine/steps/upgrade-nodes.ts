@@ -4,7 +4,7 @@ import { awaitOtherMembers } from "../cluster/await-etcd";
 import { awaitHealthy } from "../cluster/control-plane";
 import { drain } from "../cluster/drain";
 import { isReady } from "../cluster/objects";
-import type { ManagedFile } from "../config/managed-file";
+import { fingerprint, type ManagedFile } from "../config/managed-file";
 import { nodeFiles } from "../config/node-files";
 import { type Unit, UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
@@ -31,8 +31,8 @@ interface NodeUpgrade extends Work {
 function filesChangedBy(programs: readonly Program[], node: PlannedNode, situation: Situation): ManagedFile[] {
   const versions = Object.fromEntries(programs.map(({ name, version }) => [name, version]));
   const upgraded = { ...node, facts: { ...node.facts, programs: { ...node.facts.programs, ...versions } } };
-  const before = new Map(nodeFiles(node, situation).map(({ path, content }) => [path, content]));
-  return nodeFiles(upgraded, situation).filter(({ path, content }) => content !== before.get(path));
+  const before = new Map(nodeFiles(node, situation).map((file) => [file.path, fingerprint(file).sha256]));
+  return nodeFiles(upgraded, situation).filter((file) => fingerprint(file).sha256 !== before.get(file.path));
 }
 
 function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | undefined {
