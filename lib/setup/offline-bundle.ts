@@ -98,7 +98,8 @@ function imageRecipes({ debian, conda }: Sources, versions: Versions): (ImageRec
     {
       name: `${IMAGE_REGISTRY}/pause:${componentsOf(versions.kubernetesVersion).pause}`,
       programs: busybox,
-      entrypoint: ["/bin/busybox", "sleep", "inf"],
+      // A first process that ignores SIGTERM holds up the machine's shutdown for 90 s.
+      entrypoint: ["/bin/busybox", "sh", "-c", "trap exit TERM INT; /bin/busybox sleep inf & wait"],
     },
     { name: SMOKE_IMAGE, programs: busybox },
   ];

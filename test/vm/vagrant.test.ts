@@ -103,6 +103,8 @@ test("Vagrant's state outlives cdktf.out", async () => {
 
 test("a halted cluster comes back whole", async () => {
   await vagrant("halt");
+  // vagrant-libvirt stops waiting once a guest has given up its address, and `up` then takes it for running.
+  await eventually(240, async () => expect(await virsh("list", "--state-shutoff")).toHaveLength(2));
   await vagrant("up");
   await eventually(600, async () => succeeded(await project.kubeup("smoke")));
   expect(await addresses()).toEqual([privateAddress(3), privateAddress(10)]);
