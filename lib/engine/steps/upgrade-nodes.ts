@@ -10,7 +10,7 @@ import { type Unit, UNITS } from "../layout";
 import type { PlannedNode, Situation } from "../situation";
 import { install, type Program, programFor } from "../software/install";
 import { isOwnProgram } from "../software/source";
-import { nodeStep, type Step, type TaskContext, type Work } from "../step";
+import { nodeStep, type Step, type Task, type TaskContext, type Work } from "../step";
 import { isStorageNode } from "../storage/pool";
 import { awaitUpgradedKubelet } from "../upgrade/await-kubelet";
 import { hasOldKubelet, needsNodeUpgrade, UPGRADING } from "../upgrade/progress";
@@ -90,7 +90,7 @@ export const upgradeMasters = nodeStep({
 function withStorageInTurn(step: Step): Step {
   return {
     ...step,
-    plan(situation, earlier) {
+    plan(situation, earlier): Task[] {
       const storage = new Set(situation.nodes.filter(isStorageNode).map(({ name }) => name));
       let last: Work["yieldsTo"];
       return step.plan(situation, earlier).map((task) => {
