@@ -1,7 +1,8 @@
 import { type ProgramName, PROGRAMS } from "../../spec/bundle";
+import { isVital } from "../../spec/nodes";
 import type { PlannedNode, Situation } from "../situation";
 import { install, type Program, programFor } from "../software/install";
-import { nodeStep } from "../step";
+import { nodeStep, type Work } from "../step";
 import { isOwnProgram } from "../software/source";
 import { hasOldKubelet } from "../upgrade/progress";
 import { loadImages } from "./load-images";
@@ -28,18 +29,24 @@ function isDue({ name, version }: Program, node: PlannedNode, { spec }: Situatio
   return mayReplace ? installed !== version : installed === undefined;
 }
 
+/**
+ * A bundle comes from one computer, so a new cluster's nodes get it as they are needed: the founder, the other masters
+ * while it starts, and the minions while those join.
+ */
+function bundleTurn(node: PlannedNode, { bundle, state, lead, masters }: Situation): Work["yieldsTo"] {
+  if (!bundle || state !== "blank" || node === lead) return undefined;
+  return { step: loadImages.name, node: (isVital(node) ? lead : (masters.at(-1) ?? lead)).name };
+}
+
 export const installPrograms = nodeStep({
   name: "install-programs",
   title: "Install containerd and Kubernetes",
   plan(node, situation) {
-    const { bundle, state, lead } = situation;
     const programs = neededPrograms(node, situation)
       .map((name) => programFor(name, node, situation))
       .filter((program) => isDue(program, node, situation));
     if (programs.length === 0) return undefined;
-    // A bundle comes from one computer. The founder gets all of its share first, and the others theirs while it starts.
-    const yieldsTo =
-      bundle && state === "blank" && node !== lead ? { step: loadImages.name, node: lead.name } : undefined;
+    const yieldsTo = bundleTurn(node, situation);
     return { reason: programs.map(({ name, version }) => `${name} ${version}`).join(", "), programs, yieldsTo };
   },
   async run({ programs }, { shell }) {
