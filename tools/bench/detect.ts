@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import { KubeupError } from "../../lib/support/errors";
 import { inScratchDirectory } from "../../lib/support/scratch";
 import { fullNode } from "../../test/readers/detect/full-node";
-import { inFreshProcess } from "./fresh-process";
+import { type Cost, costScript, inFreshProcess } from "./fresh-process";
 import type { Row, Trial } from "./trial";
 
 type Format = "YAML" | "JSON";
@@ -20,21 +20,16 @@ function listText(format: Format, count: number): string {
   return `apiVersion: v1\nitems:\n${texts.join("")}kind: List\n`;
 }
 
-/** Prints what the verb's work costs over a process that has loaded the code, so that start-up hides no growth. */
-const MEASURE = `
-  const { detectCluster } = require("cdktf-kubeup/readers");
-  const before = { cpu: process.cpuUsage(), bytes: process.memoryUsage.rss() };
-  const { nodeCount, distribution } = detectCluster(require("node:fs").readFileSync(process.argv[1]));
-  const { user, system } = process.cpuUsage(before.cpu);
-  const mebibytes = process.resourceUsage().maxRSS / 2 ** 10 - before.bytes / 2 ** 20;
-  console.log(JSON.stringify({ nodeCount, distribution, seconds: (user + system) / 1e6, mebibytes }));
-`;
+const MEASURE = costScript({
+  load: 'const { detectCluster } = require("cdktf-kubeup/readers");',
+  work: `
+    const { nodeCount, distribution } = detectCluster(require("node:fs").readFileSync(process.argv[1]));
+    const result = { nodeCount, distribution };`,
+});
 
-interface Measured {
+interface Measured extends Cost {
   readonly nodeCount: number;
   readonly distribution: string;
-  readonly seconds: number;
-  readonly mebibytes: number;
 }
 
 export const detectTrial =

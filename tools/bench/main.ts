@@ -1,14 +1,10 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { reportFailure } from "../../lib/cli/failure";
+import { parseCount } from "../../lib/cli/options";
 import { EXIT_CODES } from "../../lib/support/errors";
 import { GROUPS } from "./groups";
 import { figure, report, type Samples } from "./report";
 import type { Trial } from "./trial";
-
-function parseRounds(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
-  return Number(text);
-}
 
 async function measure(trials: readonly Trial<string>[], rounds: number, signal: AbortSignal): Promise<Samples> {
   const samples: Samples = {};
@@ -35,7 +31,7 @@ const interrupted = new AbortController();
 process.once("SIGINT", () => interrupted.abort());
 
 new Command("npm run bench --")
-  .option("--rounds <count>", "how often to take each measurement", parseRounds, 2)
+  .option("--rounds <count>", "how often to take each measurement", parseCount, 2)
   .addOption(new Option("--only <groups...>", "take only these measurements").choices(Object.keys(GROUPS)))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_CODES.input))
   .action(async ({ rounds, only }: { rounds: number; only?: string[] }) => {

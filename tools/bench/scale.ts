@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { KubeupError } from "../../lib/support/errors";
 import { inScratchDirectory } from "../../lib/support/scratch";
-import { inFreshProcess } from "./fresh-process";
+import { type Cost, costScript, inFreshProcess } from "./fresh-process";
 import type { Row, Trial } from "./trial";
 
 const COUNTS = [500, 5000] as const;
@@ -9,46 +9,38 @@ const MASTERS = 3;
 
 type ScaleMeasurement = `synth and plan, ${(typeof COUNTS)[number]} nodes, ${"CPU time" | "memory"}`;
 
-/**
- * Synthesizes a mock cluster, checks its spec, and plans it on blank machines and then on a converged cluster. Prints
- * what that costs over a process that has loaded the code, so that start-up hides no growth.
- */
-const MEASURE = `
-  const [dist, outdir, count] = process.argv.slice(1);
-  const { App, TerraformStack } = require("cdktf");
-  const { Cluster, Master, Minions, Network, ProviderSelector } = require("cdktf-kubeup");
-  const { blankSurvey } = require(dist + "/engine/model/blank");
-  const { convergedSurvey } = require(dist + "/engine/model/converged");
-  const { planTasks } = require(dist + "/engine/plan");
-  const { assess } = require(dist + "/engine/situation");
-  const { checkedSpec } = require(dist + "/spec/rules");
-  const before = { cpu: process.cpuUsage(), bytes: process.memoryUsage.rss() };
+/** Synthesizes a mock cluster, checks its spec, and plans it on blank machines and then on a converged cluster. */
+const MEASURE = costScript({
+  load: `
+    const [dist, outdir, count] = process.argv.slice(1);
+    const { App, TerraformStack } = require("cdktf");
+    const { Cluster, Master, Minions, Network, ProviderSelector } = require("cdktf-kubeup");
+    const { blankSurvey } = require(dist + "/engine/model/blank");
+    const { convergedSurvey } = require(dist + "/engine/model/converged");
+    const { planTasks } = require(dist + "/engine/plan");
+    const { assess } = require(dist + "/engine/situation");
+    const { checkedSpec } = require(dist + "/spec/rules");`,
+  work: `
+    const app = new App({ outdir });
+    const stack = new TerraformStack(app, "bench");
+    const provider = new ProviderSelector(stack, "provider", { name: "mock" });
+    const network = new Network(stack, "network", { provider, podCidr: "10.128.0.0/11" });
+    const cluster = new Cluster(stack, "bench", { network, kubernetesVersion: "1.34.3" });
+    new Master(stack, "master", { cluster, count: ${MASTERS} });
+    new Minions(stack, "minion", { cluster, count: count - ${MASTERS} });
+    app.synth();
 
-  const app = new App({ outdir });
-  const stack = new TerraformStack(app, "bench");
-  const provider = new ProviderSelector(stack, "provider", { name: "mock" });
-  const network = new Network(stack, "network", { provider, podCidr: "10.128.0.0/11" });
-  const cluster = new Cluster(stack, "bench", { network, kubernetesVersion: "1.34.3" });
-  new Master(stack, "master", { cluster, count: ${MASTERS} });
-  new Minions(stack, "minion", { cluster, count: count - ${MASTERS} });
-  app.synth();
+    const { resource } = JSON.parse(require("node:fs").readFileSync(outdir + "/stacks/bench/cdk.tf.json", "utf8"));
+    // The uid is all that Terraform would have to resolve.
+    const spec = checkedSpec({ ...resource.terraform_data.kubeup_bench_spec.input, uid: "bench" }, "The synthesized spec");
+    const joins = planTasks(assess(spec, blankSurvey(spec))).filter(({ step }) => step === "join-minions").length;
+    const laterTasks = planTasks(assess(spec, convergedSurvey(spec))).length;
+    const result = { joins, laterTasks };`,
+});
 
-  const { resource } = JSON.parse(require("node:fs").readFileSync(outdir + "/stacks/bench/cdk.tf.json", "utf8"));
-  // The uid is all that Terraform would have to resolve.
-  const spec = checkedSpec({ ...resource.terraform_data.kubeup_bench_spec.input, uid: "bench" }, "The synthesized spec");
-  const joins = planTasks(assess(spec, blankSurvey(spec))).filter(({ step }) => step === "join-minions").length;
-  const laterTasks = planTasks(assess(spec, convergedSurvey(spec))).length;
-
-  const { user, system } = process.cpuUsage(before.cpu);
-  const mebibytes = process.resourceUsage().maxRSS / 2 ** 10 - before.bytes / 2 ** 20;
-  console.log(JSON.stringify({ joins, laterTasks, seconds: (user + system) / 1e6, mebibytes }));
-`;
-
-interface Measured {
+interface Measured extends Cost {
   readonly joins: number;
   readonly laterTasks: number;
-  readonly seconds: number;
-  readonly mebibytes: number;
 }
 
 const DIST = join(__dirname, "..", "..", "dist");

@@ -4,7 +4,7 @@ import { logicalId } from "../../lib/spec/addresses";
 import { KubeupError } from "../../lib/support/errors";
 import { valueAt } from "../../lib/support/json";
 import { inScratchDirectory } from "../../lib/support/scratch";
-import { inFreshProcess } from "./fresh-process";
+import { type Cost, inFreshProcess } from "./fresh-process";
 import type { Row, Trial } from "./trial";
 
 const STACKS = {
@@ -48,9 +48,9 @@ function awsMachines(outdir: string): number {
     .flatMap((id) => Object.keys(valueAt(document, ["locals", id]) ?? {})).length;
 }
 
-function measure(name: StackName): Promise<{ seconds: number; mebibytes: number }> {
+function measure(name: StackName): Promise<Cost> {
   return inScratchDirectory(async (outdir) => {
-    const cost = await inFreshProcess<{ seconds: number; mebibytes: number }>(app(STACKS[name].source), outdir);
+    const cost = await inFreshProcess<Cost>(app(STACKS[name].source), outdir);
     const machines = awsMachines(outdir);
     if (machines === STACKS[name].machines) return cost;
     throw new KubeupError("failed", `The synth of ${name} gave ${machines} machines.`);

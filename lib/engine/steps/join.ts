@@ -26,7 +26,7 @@ function planJoin(node: PlannedNode, { spec, state, cluster, lead, masters }: Si
   const listed = isStacked ? (cluster?.etcdMembers ?? []) : [];
   // etcd takes no new member while it lists one that is down.
   const isLost = (master: PlannedNode): boolean => master.isNew && !master.facts.paths.includes(SIGNS.etcdData);
-  const gone = isStacked ? masters.filter((master) => master === node || isLost(master)) : [];
+  const gone = masters.filter((master) => master === node || isLost(master));
   const staleMembers = listed.filter((member) => gone.some((master) => isMemberOn(master, member)));
   const hasStaleNode = cluster?.nodes.has(node.name) ?? false;
   // An external member runs by now, and must keep its data.
