@@ -50,6 +50,8 @@ export type {
 } from "./constructs/settings/components";
 export type { UpgradeOptions, UpgradeSafety } from "./constructs/settings/upgrade";
 export type { Release, ReleaseProps, ReleaseStage } from "./constructs/release";
+export { Secret, type SecretProps } from "./constructs/secret";
+export type { BackupOptions } from "./constructs/settings/backups";
 export { SecretReference, type SecretReferenceOptions } from "./constructs/secret-reference";
 export type { AwsMachineOptions, AwsOptions, AwsPoolOptions, AwsVpc } from "./providers/aws/options";
 export type { AwsFacts, CloudFacts, GceFacts } from "./providers/cloud/facts";

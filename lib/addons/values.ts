@@ -1,10 +1,11 @@
+import { SecretReference } from "../constructs/secret-reference";
 import { isRecord } from "../support/json";
 import { isToken } from "../terraform/text";
 
 export type Values = Record<string, unknown>;
 
 function isMap(value: unknown): value is Values {
-  return isRecord(value) && !isToken(value);
+  return isRecord(value) && !isToken(value) && !(value instanceof SecretReference);
 }
 
 /** Maps merge and anything else replaces. A null is kept, since it tells Helm to drop the chart's own value. */

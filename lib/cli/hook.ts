@@ -15,6 +15,7 @@ const HOOKS: Readonly<Record<HookName, () => Promise<void>>> = {
   access: async () => query((await import("./hooks/access.js")).access),
   credential: async () => (await import("./hooks/access.js")).credential(process.argv.slice(2)),
   "remove-member": async () => provisioner((await import("./hooks/remove-member.js")).removeMember),
+  "release-machine": async () => provisioner((await import("./hooks/remove-member.js")).releaseMachine),
   "mark-teardown": async () => provisioner((await import("./hooks/teardown.js")).markTeardown),
   "create-network": async () => provisioner((await import("./hooks/machines.js")).createNetwork),
   "destroy-network": async () => provisioner((await import("./hooks/machines.js")).destroyNetwork),

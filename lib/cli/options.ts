@@ -45,3 +45,8 @@ export function withClusterOptions(verb: Command): Command {
 export function withLocateOptions(verb: Command, source: string): Command {
   return withClusterOptions(verb).option("--spec <file>", `read a resolved spec from this file, not from ${source}`);
 }
+
+/** Gathers the values of an option that may be given several times. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

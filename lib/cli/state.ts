@@ -12,11 +12,18 @@ interface Instance {
   readonly index_key?: string | number;
   readonly status?: string;
   readonly deposed?: string;
-  readonly attributes: { readonly id: string; readonly input?: Dynamic; readonly triggers_replace?: Dynamic };
+  readonly dependencies?: readonly string[];
+  readonly attributes: {
+    readonly id: string;
+    readonly instance_id?: string;
+    readonly input?: Dynamic;
+    readonly triggers_replace?: Dynamic;
+  };
 }
 
 interface Resource {
   readonly module?: string;
+  readonly mode?: string;
   readonly type: string;
   readonly name: string;
   readonly instances: readonly Instance[];
@@ -28,6 +35,17 @@ export interface Piece {
   readonly input: unknown;
   readonly replaceOn: unknown;
   readonly isTainted: boolean;
+  /** The addresses of all the resources that it is made after, without their keys. */
+  readonly dependencies: readonly string[];
+}
+
+/** An instance of any resource. */
+export interface StateEntry {
+  readonly address: string;
+  readonly key?: string | number;
+  /** What a provider may give as a machine's id. */
+  readonly ids: readonly (string | undefined)[];
+  readonly isTainted: boolean;
 }
 
 /** What a stack's Terraform state says about its clusters. */
@@ -38,13 +56,30 @@ export class State {
   static parse(text: string): State | undefined {
     try {
       const { resources = [] } = JSON.parse(text.slice(Math.max(text.search(/^\{/m), 0))) as { resources?: Resource[] };
-      return new State(resources.filter(({ module, type }) => module === undefined && type === "terraform_data"));
+      return new State(resources);
     } catch {
       return undefined;
     }
   }
 
-  private constructor(private readonly resources: readonly Resource[]) {}
+  private readonly resources: readonly Resource[];
+
+  private constructor(private readonly all: readonly Resource[]) {
+    this.resources = all.filter(({ module, type }) => module === undefined && type === "terraform_data");
+  }
+
+  entries(): StateEntry[] {
+    return this.all
+      .filter(({ mode }) => mode !== "data")
+      .flatMap(({ module, type, name, instances }) =>
+        instances.map(({ index_key: key, status, attributes }) => ({
+          address: `${module ? `${module}.` : ""}${type}.${name}${key === undefined ? "" : `[${JSON.stringify(key)}]`}`,
+          key,
+          ids: [attributes.id, attributes.instance_id],
+          isTainted: status === "tainted",
+        })),
+      );
+  }
 
   /** Those that have a uid, which is made first and destroyed last. */
   clusters(): string[] {
@@ -59,7 +94,13 @@ export class State {
       ?.instances.find((candidate) => candidate.index_key === key && candidate.deposed === undefined);
     if (!instance) return undefined;
     const { id, input, triggers_replace: replaceOn } = instance.attributes;
-    return { id, input: input?.value, replaceOn: replaceOn?.value, isTainted: instance.status === "tainted" };
+    return {
+      id,
+      input: input?.value,
+      replaceOn: replaceOn?.value,
+      isTainted: instance.status === "tainted",
+      dependencies: instance.dependencies ?? [],
+    };
   }
 
   /** As Terraform resolved it, and unchecked: after a failed deploy it can hold nulls. */

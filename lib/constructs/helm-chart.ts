@@ -27,7 +27,7 @@ export interface HelmChartProps extends ReleaseProps {
   readonly source?: string;
 
   /**
-   * They stand in the synthesized output and the state, so they must hold no secret.
+   * They stand in the synthesized output, so give a secret among them as a `SecretReference`.
    * @default - the chart's own
    */
   readonly values?: Record<string, unknown>;
@@ -66,6 +66,6 @@ export class HelmChart extends Release {
       source !== undefined && problems.length === 0
         ? { asset: addAsset(this, source) }
         : { repository, name: chart, version };
-    this._declare({ chart: { ...origin, values } }, problems);
+    this._declare({ chart: origin }, problems, { values });
   }
 }

@@ -1,12 +1,16 @@
+import { Annotations } from "cdktf";
 import { readFileSync, statSync } from "node:fs";
 import type { Construct } from "constructs";
-import { checkedObjects, decodeText, parseManifest } from "../spec/manifest";
+import { checkedObjects, decodeText, type ManifestObject, type Parsed, parseManifest } from "../spec/manifest";
+import { describeObject, isSecret } from "../spec/objects";
 import { resolveUserPath } from "../support/paths";
+import { listed } from "../support/words";
 import { addAsset, sourceProblems } from "../terraform/assets";
 import { isToken } from "../terraform/text";
 import { Release, type ReleaseProps } from "./release";
+import { holdsReference } from "./secret-reference";
 
-/** Give one of `objects`, `content` and `source`. All stand in the synthesized output, so they must hold no secret. */
+/** Give one of `objects`, `content` and `source`. All stand in the synthesized output, so give a secret as a `SecretReference`. */
 export interface ManifestProps extends ReleaseProps {
   /** Kubernetes objects. */
   readonly objects?: Record<string, unknown>[];
@@ -18,34 +22,50 @@ export interface ManifestProps extends ReleaseProps {
   readonly source?: string;
 }
 
-function textProblems(origin: string, text: string): string[] {
+/** As far as it can be read at synth. */
+function readContent({ objects, content, source }: ManifestProps): Parsed {
+  const refused = (...problems: string[]): Parsed => ({ objects: [], problems });
+  if ([objects, content, source].filter((given) => given !== undefined).length !== 1) {
+    return refused("a manifest takes exactly one of objects, content and source.");
+  }
+  if (objects) return isToken(objects) ? refused() : checkedObjects(objects.filter((object) => !isToken(object)));
+  if (source === undefined) {
+    return isToken(content) ? { ...parseManifest(content ?? ""), problems: [] } : readText("content", content ?? "");
+  }
+  const missing = sourceProblems(source);
+  if (missing.length > 0) return refused(...missing);
+  const path = resolveUserPath(source);
+  if (statSync(path).isDirectory()) return refused(`source "${source}" is a folder. Give a file, or use a HelmChart.`);
+  return readText(`source "${source}"`, decodeText(readFileSync(path)));
+}
+
+function readText(origin: string, text: string): Parsed {
   const { objects, problems } = parseManifest(text);
   // A file that was emptied by mistake would delete all that it held.
   if (objects.length + problems.length === 0)
-    return [`${origin} holds no object. To delete them all, remove the Manifest.`];
-  return problems.map((problem) => `${origin}: ${problem}`);
+    return { objects, problems: [`${origin} holds no object. To delete them all, remove the Manifest.`] };
+  return { objects, problems: problems.map((problem) => `${origin}: ${problem}`) };
 }
 
-function contentProblems({ objects, content, source }: ManifestProps): string[] {
-  if ([objects, content, source].filter((given) => given !== undefined).length !== 1) {
-    return ["a manifest takes exactly one of objects, content and source."];
-  }
-  if (objects) return isToken(objects) || objects.some(isToken) ? [] : checkedObjects(objects).problems;
-  if (source === undefined) return isToken(content) ? [] : textProblems("content", content ?? "");
-  const missing = sourceProblems(source);
-  if (missing.length > 0) return missing;
-  const path = resolveUserPath(source);
-  if (statSync(path).isDirectory()) return [`source "${source}" is a folder. Give a file, or use a HelmChart.`];
-  return textProblems(`source "${source}"`, decodeText(readFileSync(path)));
+function hasLiteralSecret(object: ManifestObject): boolean {
+  const { data, stringData } = object as { data?: object; stringData?: object };
+  return isSecret(object) && Object.values({ ...data, ...stringData }).some((value) => !holdsReference(value));
 }
 
-/** Kubernetes objects. One that leaves the manifest is deleted from the cluster. */
+/** Kubernetes objects. One that leaves the manifest is deleted, unless it holds data or was there before. */
 export class Manifest extends Release {
   constructor(scope: Construct, id: string, props: ManifestProps) {
     super(scope, id, props);
     const { objects, content, source } = props;
-    const problems = contentProblems(props);
-    const asset = source !== undefined && problems.length === 0 ? addAsset(this, source) : undefined;
-    this._declare({ manifest: { objects, content, asset } }, problems);
+    const { objects: known, problems } = readContent(props);
+    if (source === undefined) this._declare({ manifest: {} }, problems, { objects, content });
+    else this._declare({ manifest: { asset: problems.length === 0 ? addAsset(this, source) : undefined } }, problems);
+
+    const secrets = problems.length > 0 ? [] : known.filter((object) => object?.apiVersion && hasLiteralSecret(object));
+    if (secrets.length === 0) return;
+    Annotations.of(this).addWarning(
+      `The value of ${listed(secrets.map(describeObject))} stands in the synthesized output, or in the state if it is a ` +
+        'token. Use a Secret: new Secret(this, "name", { cluster, data: { key: SecretReference.fromEnvironment("NAME") } }).',
+    );
   }
 }

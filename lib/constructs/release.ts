@@ -1,11 +1,15 @@
 import { Construct } from "constructs";
+import type { Literals } from "../spec/literals";
 import { DNS_LABEL, nameProblems } from "../spec/names";
 import { STAGES } from "../spec/releases";
-import type { ReleaseContent } from "../spec/schema";
+import type { ReleaseContent, ReleaseSpec } from "../spec/schema";
+import { RECLAIM_POLICIES } from "../spec/volumes";
 import { shown } from "../support/words";
 import { isToken } from "../terraform/text";
 import type { Cluster } from "./cluster";
+import { addLiterals } from "./literals";
 import { checkAtSynth, plainValueProblems } from "./problems";
+import { secretProblems } from "./secret-reference";
 
 /** Helm's limit. */
 const MAX_NAME_LENGTH = 53;
@@ -48,6 +52,12 @@ export interface ReleaseProps {
 
   /** @default 300 */
   readonly timeoutSeconds?: number;
+  /**
+   * What becomes of the release's claims, volumes, namespaces and custom resource definitions when they leave the code.
+   * `Delete` deletes them **with all that is in them**. To remove a whole release that way, deploy it first.
+   * @default "Retain"
+   */
+  readonly reclaimPolicy?: "Retain" | "Delete";
 }
 
 /** Something that the engine keeps in the cluster: applied, upgraded when it changes, and removed with its code. */
@@ -67,24 +77,34 @@ export abstract class Release extends Construct {
     this.stage = releaseProps.stage ?? "workloads";
   }
 
-  /** @internal */
-  protected _declare(content: ReleaseContent, contentProblems: readonly string[]): void {
+  /**
+   * @param literals the part of the content that travels as an asset
+   * @internal
+   */
+  protected _declare(content: ReleaseContent, contentProblems: readonly string[], literals?: Literals): void {
     const { name, cluster, stage } = this;
     const {
       namespace = "default",
       dependsOn = [],
       wait = stage === "workloads",
       timeoutSeconds = 300,
+      reclaimPolicy,
     } = this.releaseProps;
     const isDuplicate = cluster._releases.has(name);
-    cluster._releases.set(name, {
+    let asset: ReleaseSpec["literals"];
+    const release = {
       stage,
       namespace,
       dependsOn: dependsOn.map((other) => other.name),
       wait,
       timeoutSeconds,
+      reclaimPolicy,
       ...content,
-    });
+      get literals(): ReleaseSpec["literals"] {
+        return (asset ??= literals && contentProblems.length === 0 ? addLiterals(cluster, literals) : undefined);
+      },
+    };
+    cluster._releases.set(name, release);
 
     const problems = [
       name.length > MAX_NAME_LENGTH && `name "${name}" is too long. Use up to ${MAX_NAME_LENGTH} characters.`,
@@ -97,6 +117,10 @@ export abstract class Release extends Construct {
       !isToken(timeoutSeconds) &&
         !(Number.isInteger(timeoutSeconds) && timeoutSeconds > 0) &&
         `timeoutSeconds ${shown(timeoutSeconds)} is not valid. Use a whole number from 1.`,
+      reclaimPolicy !== undefined &&
+        !isToken(reclaimPolicy) &&
+        !RECLAIM_POLICIES.includes(reclaimPolicy) &&
+        `reclaimPolicy ${shown(reclaimPolicy)} is not known. Use "Retain" or "Delete".`,
       ...dependsOn.flatMap((other) => [
         other.cluster !== cluster && `dependsOn has "${other.name}", which is in another cluster. Remove it.`,
         STAGES.indexOf(other.stage) > STAGES.indexOf(stage) &&
@@ -107,6 +131,7 @@ export abstract class Release extends Construct {
       ...plainValueProblems("name", name, nameProblems),
       ...problems.filter((problem) => problem !== false),
       ...contentProblems,
+      ...(release.literals?.secrets ?? []).flatMap((secret) => secretProblems("a SecretReference", secret)),
     ]);
   }
 }

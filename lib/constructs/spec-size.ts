@@ -9,6 +9,6 @@ const MAX_PACKED_BYTES = 512 * 1024;
 export function specSizeProblems(inline: object): string[] {
   const text = JSON.stringify(inline, (_key, value: unknown) => (Tokenization.isResolvable(value) ? null : value));
   if (Buffer.byteLength(text) <= MAX_PACKED_BYTES) return [];
-  const subject = "the inline text of the cluster's files, charts and manifests, compressed,";
+  const subject = "the inline text of the cluster's files, compressed,";
   return oversize(subject, gzipSync(text).length, MAX_PACKED_BYTES, "Move the largest into files, given as source.");
 }

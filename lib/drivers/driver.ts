@@ -1,4 +1,5 @@
 import type { DrivenCluster, DrivenMachine, DriverReport } from "../spec/driven";
+import { KubeupError } from "../support/errors";
 
 export type ClusterIdentity = Pick<DrivenCluster, "cluster" | "uid">;
 
@@ -13,4 +14,13 @@ export interface Driver<Settings = unknown> {
   destroyMachine(cluster: ClusterIdentity, machine: Pick<DrivenMachine, "name" | "id">): Promise<void>;
   /** Also removes whatever a failed deploy left behind. */
   destroyNetwork(cluster: DrivenCluster<Settings>): Promise<void>;
+}
+
+/** A machine that the state does not know may hold data, so it is never made anew. */
+export function unknownMachine(name: string, removal: string): KubeupError {
+  return new KubeupError(
+    "refused",
+    `The machine ${name} exists, and is not the one that Terraform's state knows, so the state is older than the cluster. ` +
+      `Put the newest state back. If there is none, ${removal}, which deletes its data, and deploy again.`,
+  );
 }

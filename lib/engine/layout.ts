@@ -12,6 +12,11 @@ export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
 /** Snapshots, and what a restore has replaced. It outlasts the cluster. */
 export const BACKUPS_FOLDER = "/var/backups/kubeup";
 
+export const SNAPSHOTS_FOLDER = `${BACKUPS_FOLDER}/snapshots`;
+
+/** On each master: the assets of the deployed spec. */
+export const ASSETS_FOLDER = "/var/lib/kubeup/assets";
+
 /** Marks the routes of the built-in pod network in the kernel's table. No routing daemon uses the number. */
 export const ROUTE_PROTOCOL = 213;
 

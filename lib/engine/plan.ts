@@ -10,6 +10,7 @@ import { awaitServingCertificates } from "./steps/await-serving-certificates";
 import { callOffTeardown } from "./steps/call-off-teardown";
 import { claim } from "./steps/claim";
 import { configure } from "./steps/configure";
+import { exemptSystem } from "./steps/exempt-system";
 import { alignEtcd, foundEtcd, joinEtcd, renewEtcd, reviveEtcd } from "./steps/external-etcd";
 import { found } from "./steps/found";
 import { installDns } from "./steps/install-dns";
@@ -17,10 +18,13 @@ import { installKubeProxy } from "./steps/install-kube-proxy";
 import { installPackages } from "./steps/install-packages";
 import { installPrograms } from "./steps/install-programs";
 import { joinMasters, joinMinions } from "./steps/join";
+import { keepAssets } from "./steps/keep-assets";
 import { labelNodes } from "./steps/label-nodes";
 import { loadImages } from "./steps/load-images";
 import { arrangeVolumes, mountVolumes, offerVolumes, serveStorage } from "./steps/provide-volumes";
+import { reclaim } from "./steps/reclaim";
 import { registerAgain } from "./steps/register-again";
+import { relieveEtcd } from "./steps/relieve-etcd";
 import { removeReleases } from "./steps/remove-releases";
 import { renewCertificates } from "./steps/renew-certificates";
 import { leaveStorage, unmountVolumes, withdrawVolumes } from "./steps/remove-volumes";
@@ -45,6 +49,8 @@ export const STEPS: readonly Step[] = [
   installPrograms,
   configure,
   loadImages,
+  keepAssets,
+  relieveEtcd,
   foundEtcd,
   found,
   renewEtcd,
@@ -60,6 +66,7 @@ export const STEPS: readonly Step[] = [
   awaitApi,
   upgradeMasters,
   upgradeMinions,
+  exemptSystem,
   installKubeProxy,
   joinMasters,
   joinMinions,
@@ -82,6 +89,7 @@ export const STEPS: readonly Step[] = [
   mountVolumes,
   offerVolumes,
   applyWorkloads,
+  reclaim,
   withdrawVolumes,
   unmountVolumes,
   leaveStorage,
@@ -89,6 +97,7 @@ export const STEPS: readonly Step[] = [
 ];
 
 export function planTasks(situation: Situation): Task[] {
-  const steps = STEPS.filter((step) => !step.needsApi || situation.state !== "down");
+  const possible = situation.isEtcdFull ? STEPS.slice(0, STEPS.indexOf(relieveEtcd) + 1) : STEPS;
+  const steps = possible.filter((step) => !step.needsApi || situation.state !== "down");
   return steps.reduce<Task[]>((earlier, step) => [...earlier, ...step.plan(situation, earlier)], []);
 }

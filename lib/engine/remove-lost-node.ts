@@ -1,11 +1,16 @@
 import { KubeupError } from "../support/errors";
 import { isMemberOn } from "./cluster/etcd";
+import type { Departure } from "./losses/machines";
 import { isMember, survey } from "./probe/survey";
 import { removeNode } from "./remove-node";
 import type { Session } from "./session";
 
 /** Lets a machine that the user has given up go, even if no cluster is left to take it out of. */
-export async function removeLostNode(session: Session, name: string): Promise<void> {
+export async function removeLostNode(
+  session: Session,
+  departure: Departure & { readonly only: string },
+): Promise<void> {
+  const name = departure.only;
   const asked = session.nodes.filter((node) => node.isMaster || node.name === name);
   const { nodes, cluster } = await survey(session, { nodes: asked });
   if (nodes.some((node) => node.name === name && isMember(node, session.spec))) {
@@ -19,7 +24,9 @@ export async function removeLostNode(session: Session, name: string): Promise<vo
     const node = session.node(name);
     const hasJoined = cluster.nodes.has(name) || cluster.etcdMembers.some((member) => isMemberOn(node, member));
     // Masters that never came up would otherwise count against the majority that their own removal needs.
-    return hasJoined ? removeNode(session, name) : session.notice(`${name} never joined, so it has nothing to leave.`);
+    return hasJoined
+      ? removeNode(session, departure)
+      : session.notice(`${name} never joined, so it has nothing to leave.`);
   }
   session.notice(
     `${name} is given up as lost. No master answers for the cluster, so there is nothing to take it out of.`,

@@ -1,10 +1,13 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import pLimit from "p-limit";
 import { type Node, nodesOf } from "../spec/nodes";
 import type { Spec } from "../spec/schema";
 import { KubeupError, messageOf } from "../support/errors";
 import { listed } from "../support/words";
 import type { Observer, RunEvent } from "./journal/events";
-import { redact } from "./journal/redact";
+import { quotedForms, redact } from "./journal/redact";
 import { RunRecord } from "./journal/run-record";
 import { Fleet } from "./transport/fleet";
 import { type HostKeyPins, HostKeys } from "./transport/host-keys";
@@ -39,13 +42,14 @@ export class Session {
     try {
       return await work(session);
     } catch (error) {
-      const text = redact(messageOf(error));
+      const text = redact(messageOf(error), session.secrets);
       session.record.add({ type: "failure", text });
       throw error instanceof KubeupError
         ? new KubeupError(error.kind, `${text}\nLog: ${session.record.logPath}`)
         : error;
     } finally {
       await session.fleet.close();
+      if (session.scratch) rmSync(session.scratch, { recursive: true, force: true });
     }
   }
 
@@ -57,6 +61,8 @@ export class Session {
   readonly parallelism: number;
   readonly fleet: Fleet;
   private readonly record: RunRecord;
+  private readonly secrets = new Set<string>();
+  private scratch?: string;
 
   private constructor(readonly options: SessionOptions) {
     const { spec, impatient } = options;
@@ -82,19 +88,30 @@ export class Session {
     throw new KubeupError("input", `No node is named "${name}". The cluster has ${known}.`);
   }
 
+  /** A private folder that goes with the session. */
+  get fetchedAssets(): string {
+    return (this.scratch ??= mkdtempSync(join(tmpdir(), "kubeup-")));
+  }
+
+  /** Keeps a secret out of this run's output and log, should a program quote it. Returns it. */
+  hide(secret: string): string {
+    for (const form of quotedForms(secret)) this.secrets.add(form);
+    return secret;
+  }
+
   emit(event: RunEvent): void {
     this.record.add(event);
     this.options.observer(event);
   }
 
   notice(text: string): void {
-    this.emit({ type: "notice", text });
+    this.emit({ type: "notice", text: redact(text, this.secrets) });
   }
 
   /** @param step what the log files the scripts' output under */
   shell(node: Node, step: string): Shell {
     return new Shell(this.fleet, node, (line) =>
-      this.emit({ type: "output", step, node: node.name, line: redact(line) }),
+      this.emit({ type: "output", step, node: node.name, line: redact(line, this.secrets) }),
     );
   }
 

@@ -38,6 +38,8 @@ export interface Situation {
   readonly lead: PlannedNode;
   /** `down` means that it was founded and no master answers for it. */
   readonly state: "blank" | "down" | "running";
+  /** Whether etcd has passed its quota, and takes no writes. */
+  readonly isEtcdFull?: boolean;
   readonly cluster?: ClusterFacts;
   readonly membership: Membership;
   /** The cluster's own jump hosts, where their keys may have to change. */
@@ -116,6 +118,7 @@ export function assess(spec: Spec, survey: Survey, bundle?: BundleFolder, files:
     peers,
     lead,
     cluster,
+    isEtcdFull: nodes.some(({ facts }) => facts.isEtcdFull),
     state: cluster ? "running" : lead.facts.membership ? "down" : "blank",
     membership: marks.find((mark) => mark.kubernetesVersion === kubernetesVersion) ?? {
       kubernetesVersion,

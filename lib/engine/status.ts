@@ -1,7 +1,11 @@
 import { detectFromNodes } from "../readers/detect/detect";
 import type { Detection } from "../readers/detect/detection";
+import { finder, type ObjectName } from "../spec/objects";
+import { Kubectl } from "./cluster/kubectl";
 import { isReady } from "./cluster/objects";
 import { survey } from "./probe/survey";
+import type { KeptObject } from "./releases/kept";
+import { liveObjects } from "./releases/live-objects";
 import type { Session } from "./session";
 
 export interface NodeStatus {
@@ -23,6 +27,12 @@ export interface ClusterStatus {
   readonly nodes: readonly NodeStatus[];
   /** What `kubeup detect` makes of the Nodes, if the API answers. */
   readonly detected: Detection | null;
+  /** Whether etcd has passed its quota, and takes no writes. */
+  readonly etcdFull: boolean;
+  /** The age of the newest scheduled snapshot on any member that can be reached. */
+  readonly snapshots: { readonly enabled: boolean; readonly ageSeconds: number | null };
+  /** The objects that have left the code and are still in the cluster. */
+  readonly kept: readonly KeptObject[];
   /** Whatever could not be reached. */
   readonly problems: readonly string[];
 }
@@ -47,5 +57,19 @@ export async function clusterStatus(session: Session): Promise<ClusterStatus> {
   });
   const problems = [...[...failures.values()].map((failure) => failure.message), ...apiFailures];
   const detected = cluster ? detectFromNodes([...cluster.nodes.values()]) : null;
-  return { name: spec.name, provider: spec.provider.name, apiEndpoint: spec.apiEndpoint, nodes, detected, problems };
+  const ages = members.flatMap(({ facts }) => facts.snapshotAgeSeconds ?? []);
+  const lead = cluster && new Kubectl(session.shell(session.node(cluster.master), "status"));
+  // Somebody may have deleted one since.
+  const findLive = finder<ObjectName>(lead ? await liveObjects(lead, cluster.kept).catch(() => cluster.kept) : []);
+  return {
+    name: spec.name,
+    provider: spec.provider.name,
+    apiEndpoint: spec.apiEndpoint,
+    nodes,
+    detected,
+    etcdFull: members.some(({ facts }) => facts.isEtcdFull),
+    snapshots: { enabled: spec.snapshots !== undefined, ageSeconds: ages.length > 0 ? Math.min(...ages) : null },
+    kept: cluster?.kept.filter(findLive) ?? [],
+    problems,
+  };
 }

@@ -7,6 +7,7 @@ import { sha256 } from "../support/digest";
 import { isRecord, mapJson } from "../support/json";
 import type { StackDocument } from "../support/synth-output";
 import { type DeclaredCluster, driverSettings } from "./declared";
+import { readableRelease, secretAsText, withSecretsMasked } from "./releases";
 import { isReported, plainText } from "./templates";
 
 type Members = Record<string, unknown>;
@@ -15,7 +16,8 @@ type Members = Record<string, unknown>;
 const HOOK_TYPES = ["terraform_data", "null_resource", "external"];
 
 /** Locals that repeat the spec, or gather what resources report. */
-const DERIVED_LOCAL = /^kubeup_[^_]+_(outline|members|machines|shapes|made_from|api|api_host|(.+_)?report|.+_subnets)$/;
+const DERIVED_LOCAL =
+  /^kubeup_[^_]+_(outline|members|ids|machines|shapes|made_from|api|api_host|(.+_)?report|.+_subnets)$/;
 
 export function bytesAsText(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : `<${bytes.length} bytes with SHA-256 ${sha256(bytes)}>`;
@@ -27,13 +29,11 @@ function contentOf(path: string): unknown {
   return Object.fromEntries(names.map((name) => [name, contentOf(join(path, name))]));
 }
 
-function secretAsText(secret: SecretSpec): string {
-  const origin = "file" in secret ? `the file ${secret.file}` : `the variable ${secret.environment}`;
-  return `<secret from ${origin}${secret.version ? `, version ${secret.version}` : ""}>`;
+function withPlainText(value: unknown, key: string, directory: string): unknown {
+  return typeof value === "string" ? plainText(value) : withAssetContent(value, key, directory);
 }
 
-function withPlainText(value: unknown, key: string, directory: string): unknown {
-  if (typeof value === "string") return plainText(value);
+function withAssetContent(value: unknown, key: string, directory: string): unknown {
   if (key !== "asset" || !isRecord(value) || Object.keys(value).join() !== "path,sha256") return value;
   const { path } = value as AssetSpec;
   const content = contentOf(join(directory, path));
@@ -70,9 +70,13 @@ export function readableSpec(cluster: DeclaredCluster): Members {
     machines: mapJson(spec.machines, known),
     pools: mapJson(spec.pools, withoutEmpty),
   };
-  const { releases, ...rest } = mapJson(shown, (value, key) => withPlainText(value, key, directory)) as Members;
+  const rest = mapJson({ ...shown, releases: undefined }, (value, key) => withPlainText(value, key, directory));
   // A release holds the user's own objects, in which these keys mean something else.
-  return { ...(mapJson(rest, withTextJoined) as Members), releases };
+  const releases = Object.entries(spec.releases ?? {}).map(([name, release]) => {
+    const readable = withSecretsMasked(readableRelease(release, directory));
+    return [name, mapJson(readable, (value, key) => withAssetContent(value, key, directory))] as const;
+  });
+  return { ...(mapJson(rest, withTextJoined) as Members), releases: spec.releases && Object.fromEntries(releases) };
 }
 
 function blocksByAddress(document: StackDocument): [string, unknown][] {
@@ -81,7 +85,9 @@ function blocksByAddress(document: StackDocument): [string, unknown][] {
       Object.entries(blocks).flatMap(([name, block]): [string, unknown][] => {
         const address = `${mode === "data" ? "data." : ""}${type}.${name}`;
         if (!name.startsWith("kubeup_")) return [[address, block]];
-        return HOOK_TYPES.includes(type) ? [] : [[address, { ...block, depends_on: undefined, lifecycle: undefined }]];
+        return HOOK_TYPES.includes(type)
+          ? []
+          : [[address, { ...block, depends_on: undefined, lifecycle: undefined, provisioner: undefined }]];
       }),
     ),
   );

@@ -8,6 +8,7 @@ export type HookName =
   | "access"
   | "credential"
   | "remove-member"
+  | "release-machine"
   | "mark-teardown"
   | "create-network"
   | "destroy-network"

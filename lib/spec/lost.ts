@@ -3,7 +3,20 @@ export const LOST_MACHINES_ADVICE =
   "If those machines are gone for good, raise their generations, deploy with KUBEUP_LOST=<their names, with commas>, " +
   "and then run `kubeup restore`.";
 
+function namesIn(variable: string): string[] {
+  return (process.env[variable] ?? "").split(/[\s,]+/).filter(Boolean);
+}
+
 /** The machines that the user gives up. No program can tell a dead one from one that it merely cannot reach. */
 export function lostMachines(): string[] {
-  return (process.env.KUBEUP_LOST ?? "").split(/[\s,]+/).filter(Boolean);
+  return namesIn("KUBEUP_LOST");
+}
+
+/** The machines whose volumes' data the user gives up. */
+export function abandonedMachines(): string[] {
+  return namesIn("KUBEUP_ABANDON_DATA");
+}
+
+export function abandonAdvice(name: string): string {
+  return `To give that data up, run it again with KUBEUP_ABANDON_DATA=${name}.`;
 }

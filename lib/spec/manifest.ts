@@ -10,7 +10,7 @@ export interface ManifestObject {
   };
 }
 
-interface Parsed {
+export interface Parsed {
   readonly objects: ManifestObject[];
   readonly problems: string[];
 }

@@ -4,6 +4,7 @@ import { POD_NETWORKS, POOL_ROLES, SPEC_FORMAT, TAINT_EFFECTS } from "./constant
 import { asset, name, nodeName, optional, secret, text } from "./fields";
 import { FILE_MODE, FILE_OWNER, NODE_PATH } from "./files";
 import { STAGES } from "./releases";
+import { backups } from "./settings/backups";
 import { proxy } from "./settings/proxy";
 import { registries } from "./settings/registries";
 import { runtime } from "./settings/runtime";
@@ -15,6 +16,7 @@ import { agent, components } from "./settings/components";
 import { upgrade } from "./settings/upgrade";
 import { volume } from "./settings/volumes";
 import { SSH_HOST, SSH_PUBLIC_KEY, SSH_USER } from "./ssh";
+import { RECLAIM_POLICIES } from "./volumes";
 
 const identifier = z.string().regex(/^\w[\w.:/-]*$/);
 
@@ -71,8 +73,8 @@ const network = z.strictObject({
 const values = z.record(z.string(), z.unknown());
 
 const chart = z.union([
-  z.strictObject({ repository: z.string(), name: z.string(), version: z.string(), values }),
-  z.strictObject({ asset, values }),
+  z.strictObject({ repository: z.string(), name: z.string(), version: z.string(), values: optional(values) }),
+  z.strictObject({ asset, values: optional(values) }),
 ]);
 
 const manifest = z.strictObject({
@@ -85,6 +87,14 @@ const manifest = z.strictObject({
   ),
 });
 
+const literals = z.strictObject({
+  asset,
+  /** What each hole in the asset begins with. It stands nowhere else in the text. */
+  mark: z.string().regex(/^\w+$/),
+  tokens: optional(z.array(z.unknown())),
+  secrets: optional(z.array(secret)),
+});
+
 const release = z
   .strictObject({
     stage: z.enum(STAGES),
@@ -94,6 +104,9 @@ const release = z
     timeoutSeconds: z.int().positive(),
     chart: optional(chart),
     manifest: optional(manifest),
+    /** Holds the chart's values, or the manifest's objects or content. */
+    literals: optional(literals),
+    reclaimPolicy: optional(z.enum(RECLAIM_POLICIES)),
   })
   .refine((given) => !given.chart !== !given.manifest, "needs a chart or a manifest");
 
@@ -116,6 +129,8 @@ const file = z.strictObject({
   reader: optional(z.strictObject({ daemonSet: nodeName, namespace: name })),
 });
 
+export { release as releaseSchema };
+
 export const specSchema = z.strictObject({
   format: z.literal(SPEC_FORMAT),
   name,
@@ -135,6 +150,7 @@ export const specSchema = z.strictObject({
   software: optional(software),
   certificates: optional(certificates),
   snapshots: optional(snapshots),
+  backups: optional(backups),
   ssh: optional(ssh),
   upgrade: optional(upgrade),
   components: optional(components),

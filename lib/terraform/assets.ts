@@ -1,7 +1,10 @@
 import { existsSync, statSync } from "node:fs";
-import { AssetType, TerraformAsset } from "cdktf";
+import { App, AssetType, TerraformAsset } from "cdktf";
 import type { Construct } from "constructs";
+import { resolve } from "node:path";
 import type { AssetSpec } from "../spec/schema";
+import { sha256 } from "../support/digest";
+import { writePrivateFile } from "../support/files";
 import { resolveUserPath } from "../support/paths";
 import { sha256OfTree } from "../support/tree-digest";
 import { StackSupport } from "./stack-support";
@@ -26,4 +29,11 @@ export function addAsset(scope: Construct, source: string): AssetSpec {
   const type = statSync(path).isDirectory() ? AssetType.DIRECTORY : AssetType.FILE;
   const existing = owner.node.tryFindChild(id) as TerraformAsset | undefined;
   return { path: (existing ?? new TerraformAsset(owner, id, { path, type, assetHash: id })).path, sha256 };
+}
+
+/** The same for text. cdktf copies only files, so it is first written to the app's own output folder. */
+export function addTextAsset(scope: Construct, name: string, text: string): AssetSpec {
+  const path = resolve(App.of(scope).outdir, "kubeup", sha256(text).slice(0, 16), name);
+  writePrivateFile(path, text);
+  return addAsset(scope, path);
 }

@@ -66,14 +66,22 @@ export class Lifecycle extends Construct {
       freezeInput: true,
       dependsOn: [support.gate],
     });
-    const spec = this.add("spec", { input: () => literal(describe()) });
+    // Terraform plans nothing while the state holds a resource whose provider has left the code, as this one's does
+    // with the stack's last cluster.
+    const anchor = new NullResource(this, "anchor", { provider: support.nullProvider, dependsOn: [uid] });
+    anchor.overrideLogicalId(logicalId(cluster, "anchor"));
+    const spec = this.add("spec", { input: () => literal(describe()), dependsOn: [anchor] });
     const identity = (): unknown => ({ cluster, uid: uid.getStringAttribute("id") });
     const names = addLocal(this, cluster, "members", () =>
       literal(Object.fromEntries(Object.keys(describe().machines).map((name) => [name, true]))),
     );
+    const ids = addLocal(this, cluster, "ids", () =>
+      literal(Object.fromEntries(Object.entries(describe().machines).map(([name, { id }]) => [name, id]))),
+    );
     const members = this.add("member", {
       forEach: names,
-      replaceOn: `${outline}.machines[each.key]`,
+      // A machine's id is unknown in a plan that replaces it, for whatever reason, and then so is this.
+      replaceOn: `[${outline}.machines[each.key]][min(0, length(tostring(${ids}[each.key])))]`,
       input: identity,
       dependsOn: [spec],
       hook: { onDestroy: { hook: "remove-member", input: "merge(self.input, {node = each.key})" } },
@@ -89,7 +97,11 @@ export class Lifecycle extends Construct {
     const found = this.add("found", { dependsOn: [teardown], hook: { onCreate: { hook: "found", input } } });
     const apply = new NullResource(this, "apply", {
       provider: support.nullProvider,
-      triggers: { spec: `\${sha256(jsonencode(${spec.address}.input))}` },
+      // A member that has left and is wanted again must join, though the spec is the same.
+      triggers: {
+        spec: `\${sha256(jsonencode(${spec.address}.input))}`,
+        members: `\${sha256(jsonencode([for member in ${members.address} : member.id]))}`,
+      },
       dependsOn: [found],
     });
     apply.overrideLogicalId(logicalId(cluster, "apply"));

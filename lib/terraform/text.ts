@@ -29,6 +29,8 @@ export function literal(value: unknown): unknown {
   if (typeof value === "string") return literalText(value);
   if (Array.isArray(value)) return value.map(literal);
   if (typeof value !== "object" || value === null || Tokenization.isResolvable(value)) return value;
+  // A SecretReference that has no business here becomes a token that says so.
+  if ("toJSON" in value && typeof value.toJSON === "function") return literal((value.toJSON as () => unknown)());
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [literalText(key), literal(item)]));
 }
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { stringify } from "yaml";
 import { ContainerEngine } from "../../lib/drivers/containers/engine";
 import { ensureOfflineBundle } from "../../lib/setup/offline-bundle";
 import { waitUntilSettled } from "../../lib/support/wait";
@@ -50,6 +51,32 @@ export class LiveProject extends Project {
 
   async get(...args: string[]) {
     return JSON.parse(await this.kubectl("get", ...args, "--output=json"));
+  }
+
+  /** Creates or updates objects, as a user would by hand. */
+  send(...items: object[]): Promise<string> {
+    this.write("by-hand.json", JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+    return this.kubectl("apply", "--server-side", "--filename=by-hand.json");
+  }
+
+  /** Empty if there is no such object. */
+  uidOf(...args: string[]): Promise<string> {
+    return this.kubectl("get", ...args, "--ignore-not-found", "--output=jsonpath={.metadata.uid}");
+  }
+
+  /** A chart whose templates are these objects. */
+  writeChart(folder: string, objects: object[]): void {
+    this.write(`${folder}/Chart.yaml`, "apiVersion: v2\nname: app\nversion: 1.0.0\n");
+    this.write(
+      `${folder}/templates/all.yaml`,
+      objects.map((object) => `---\n${stringify(object, { lineWidth: 0 })}`).join(""),
+    );
+  }
+
+  /** Whether the text stands in the state or in a run's record, as it is or in base64. */
+  leaks(secret: string, ...outputs: string[]): boolean {
+    const texts = [...outputs, this.stateText(), ...this.filesIn(".kubeup")];
+    return texts.some((text) => text.includes(secret) || text.includes(btoa(secret).replace(/=+$/, "")));
   }
 
   async readyNodes(): Promise<string[]> {

@@ -8,7 +8,8 @@ import { readIfPresent } from "../../lib/support/files";
 import { attempt, type Outcome } from "../../lib/support/process";
 import { terraformProgram } from "../../lib/support/terraform";
 
-const PACKAGE = join(__dirname, "..", "..");
+/** With the variable, a test runs against another build, which shows that it fails there. */
+const PACKAGE = process.env.KUBEUP_TEST_PACKAGE ?? join(__dirname, "..", "..");
 
 export const STACK = "test";
 
@@ -29,6 +30,7 @@ export class Project {
   readonly stackDirectory: string;
   /** Added to the environment of every command. */
   readonly env: NodeJS.ProcessEnv = { ...terraformEnvironment(), CI: "true" };
+  private package = PACKAGE;
   private isInitialised = false;
 
   /** @param emptyFolder where to make a project that starts with nothing in it */
@@ -40,11 +42,19 @@ export class Project {
     const settings = { language: "typescript", app: "node main.js", projectId: "test", sendCrashReports: "false" };
     this.write("cdktf.json", JSON.stringify(settings));
     mkdirSync(this.path("node_modules"));
-    symlinkSync(PACKAGE, this.path("node_modules", "cdktf-kubeup"));
-    for (const name of ["cdktf", "constructs", "@cdktf"]) {
-      symlinkSync(join(PACKAGE, "node_modules", name), this.path("node_modules", name));
-    }
+    this.use(PACKAGE);
     if (source !== undefined) this.define(source);
+  }
+
+  /** Installs another build of the package, by default the current one. */
+  use(folder = PACKAGE): this {
+    this.package = folder;
+    for (const name of ["cdktf-kubeup", "cdktf", "constructs", "@cdktf"]) {
+      const link = this.path("node_modules", name);
+      rmSync(link, { force: true });
+      symlinkSync(name === "cdktf-kubeup" ? folder : join(folder, "node_modules", name), link);
+    }
+    return this;
   }
 
   path(...parts: string[]): string {
@@ -83,7 +93,7 @@ export class Project {
   }
 
   kubeup(...args: string[]): Promise<Result> {
-    return this.run("node", [join(PACKAGE, "bin", "kubeup.js"), ...args]);
+    return this.run("node", [join(this.package, "bin", "kubeup.js"), ...args]);
   }
 
   cdktf(...args: string[]): Promise<Result> {

@@ -11,6 +11,8 @@ import type {
 import type { Construct } from "constructs";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { openRelease } from "../../lib/engine/releases/contents";
+import type { ReleaseSpec } from "../../lib/spec/schema";
 import { scratchFolder } from "./scratch";
 
 export interface Definition {
@@ -57,8 +59,13 @@ export function synth(stack: TerraformStack) {
   return JSON.parse(text, (key, value) => (key === "//" ? undefined : value));
 }
 
+/** With the releases' literals back in place. */
 export function specOf(stack: TerraformStack, cluster = "prod") {
-  return synth(stack).resource.terraform_data[`kubeup_${cluster}_spec`].input;
+  const spec = synth(stack).resource.terraform_data[`kubeup_${cluster}_spec`].input;
+  const holder = { options: { directory: join(App.of(stack).outdir, "stacks", stack.node.id) } };
+  for (const [name, release] of Object.entries<ReleaseSpec>(spec.releases ?? {}))
+    spec.releases[name] = { ...openRelease(holder, release), literals: undefined };
+  return spec;
 }
 
 /** The lines with which synth refuses a stack; none if it does not. */

@@ -2,6 +2,7 @@ import { RunRecord } from "../../engine/journal/run-record";
 import { checkedSpec } from "../../spec/rules";
 import { counted } from "../../support/words";
 import type { Target } from "../locate";
+import { rememberDeployment } from "./deployments";
 
 interface DeployInput {
   readonly spec: unknown;
@@ -16,6 +17,7 @@ async function deploy(operation: "foundCluster" | "applyCluster", verb: string, 
     console.log(text);
     return;
   }
+  rememberDeployment(spec);
   await (await import("./converge.js"))[operation]({ spec, hostKeys: input.hostKeys });
 }
 

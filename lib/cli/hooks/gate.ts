@@ -1,3 +1,4 @@
+import { leavingMachines, withReplaced } from "../../spec/departures";
 import { lostMachines } from "../../spec/lost";
 import { changedSettings, goneClusterProblem, machineSettings, unsafeEdits } from "../../spec/edits";
 import type { Outline } from "../../spec/outline";
@@ -5,47 +6,62 @@ import { outlineProblems } from "../../spec/rules";
 import { volumeEditProblems } from "../../spec/volumes";
 import { bulleted, KubeupError } from "../../support/errors";
 import { pullState, type State } from "../state";
-import { storageProblems } from "./storage";
+import { lostStateProblems } from "./deployments";
+import { forcedMachines, forcedPieceProblems, narrowedProblems, partialDestroyProblems } from "./flags";
+import { plannedLosses } from "./losses";
 import { type TerraformRun, terraformRun } from "./terraform-run";
+
+type MachineSettings = ReturnType<typeof machineSettings>;
 
 const PROTECTED =
   "deletionProtection is on, so nothing was destroyed. To destroy the cluster, set `deletionProtection: false` on its " +
   "Cluster and run `cdktf destroy` again. No deploy is needed in between.";
 
-function clusterProblems(outline: Outline, state: State, { isDestroy, isTargeted }: TerraformRun): string[] {
-  const madeWith = state.piece(outline.name, "uid")?.input as ReturnType<typeof machineSettings> | undefined;
-  // Terraform runs the destroy steps of the provider in the code, so that is all that a destroy needs unchanged.
-  const wanted = isDestroy ? { provider: outline.provider.name } : machineSettings(outline);
-  const changed = madeWith ? changedSettings(madeWith, wanted) : [];
-  // Terraform knows what a target takes with it, and refuses by prevent_destroy if that is this cluster.
-  if (isDestroy) return madeWith && outline.deletionProtection && !isTargeted ? [PROTECTED, ...changed] : changed;
-  const deployed = state.spec(outline.name);
-  const applied = state.piece(outline.name, "applied")?.input as
-    Pick<Outline, "kubernetesVersion" | "volumeLayouts"> | undefined;
-  const unsafe =
-    deployed && state.isFounded(outline.name)
-      ? unsafeEdits(deployed, outline, applied?.kubernetesVersion, lostMachines())
-      : [];
+function destroyProblems(outline: Outline, state: State, run: TerraformRun): string[] {
+  const madeWith = state.piece(outline.name, "uid")?.input as MachineSettings | undefined;
+  if (!madeWith) return [];
   return [
+    // Terraform knows what a target takes with it, and refuses by prevent_destroy if that is this cluster.
+    ...(outline.deletionProtection && !run.isTargeted ? [PROTECTED] : []),
+    // Terraform runs the destroy steps of the provider in the code, so that is all that a destroy needs unchanged.
+    ...changedSettings(madeWith, { provider: outline.provider.name }),
+    ...(state.isFounded(outline.name) ? partialDestroyProblems(outline.name, state, run) : []),
+  ];
+}
+
+/** The machines are contacted only for what cannot be told without them, and only if all else is in order. */
+async function deployProblems(outline: Outline, state: State, run: TerraformRun): Promise<string[]> {
+  const { name } = outline;
+  const madeWith = state.piece(name, "uid")?.input as MachineSettings | undefined;
+  const applied = state.piece(name, "applied")?.input as
+    Pick<Outline, "kubernetesVersion" | "volumeLayouts"> | undefined;
+  const problems = [
     ...outlineProblems(outline),
-    ...changed,
-    ...unsafe,
+    ...(madeWith ? changedSettings(madeWith, machineSettings(outline)) : await lostStateProblems(outline)),
     ...volumeEditProblems(applied?.volumeLayouts, outline.volumeLayouts),
   ];
+  const deployed = state.spec(name);
+  if (!deployed || !state.isFounded(name)) return problems;
+
+  const wanted = withReplaced(deployed, outline, forcedMachines(deployed, state, run));
+  // One that an earlier try has taken out has nothing more to lose.
+  const leaving = leavingMachines(deployed, wanted).filter((node) => state.piece(name, "member", node));
+  problems.push(
+    ...forcedPieceProblems(name, state, run),
+    ...unsafeEdits(deployed, wanted, applied?.kubernetesVersion, lostMachines()),
+    ...narrowedProblems(leaving, run),
+  );
+  return problems.length > 0 ? problems : plannedLosses(deployed, wanted, leaving, state);
 }
 
 /** Refuses what cannot be done safely, and otherwise answers with each cluster's pinned host keys. */
 export async function gate(outlines: readonly Outline[]): Promise<Record<string, Record<string, string>>> {
   const [state, run] = await Promise.all([pullState(), terraformRun()]);
   const names = outlines.map(({ name }) => name);
-  const problems = [
-    ...state.clusters().flatMap((name) => (names.includes(name) ? [] : [goneClusterProblem(name)])),
-    ...outlines.flatMap((outline) =>
-      clusterProblems(outline, state, run).map((problem) => `cluster "${outline.name}": ${problem}`),
-    ),
-  ];
-  for (const outline of problems.length === 0 && !run.isDestroy ? outlines : []) {
-    problems.push(...(await storageProblems(outline, state)).map((problem) => `cluster "${outline.name}": ${problem}`));
+  const problems = state.clusters().flatMap((name) => (names.includes(name) ? [] : [goneClusterProblem(name)]));
+  for (const outline of outlines) {
+    const own = await (run.isDestroy ? destroyProblems : deployProblems)(outline, state, run);
+    problems.push(...own.map((problem) => `cluster "${outline.name}": ${problem}`));
   }
   if (problems.length > 0) throw new KubeupError("refused", bulleted("cdktf-kubeup refuses this change:", problems));
   return Object.fromEntries(names.map((name) => [name, state.hostKeys(name)]));

@@ -1,3 +1,4 @@
+import type { Departure } from "../../engine/losses/machines";
 import { removeLostNode } from "../../engine/remove-lost-node";
 import { removeNode } from "../../engine/remove-node";
 import { resetNode } from "../../engine/reset-node";
@@ -21,11 +22,12 @@ export function resetMachine(target: Target, name: string): Promise<void> {
   });
 }
 
-/** @param isReplaced whether a machine of that name joins again */
-export function leaveCluster(target: Target, name: string, isReplaced: boolean): Promise<void> {
+export function leaveCluster(target: Target, departure: Departure & { readonly only: string }): Promise<void> {
+  const name = departure.only;
+  const isReplaced = Object.hasOwn(departure.wanted.machines, name);
   const isLost = lostMachines().includes(name);
   const remove = async (session: Session): Promise<void> => {
-    await (isLost ? removeLostNode : removeNode)(session, name);
+    await (isLost ? removeLostNode : removeNode)(session, departure);
     if (session.spec.provider.machines !== "existing") return;
     await resetNode(session, session.node(name), isReplaced).catch((error) => {
       // A machine that is dead, or was reinstalled and has a new host key, must not block its own removal.

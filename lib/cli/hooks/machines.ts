@@ -2,6 +2,7 @@ import type { ClusterIdentity, Driver } from "../../drivers/driver";
 import type { DrivenCluster, DrivenMachine, DriverReport } from "../../spec/driven";
 import { KubeupError } from "../../support/errors";
 import { shown } from "../../support/words";
+import { lastDeparture } from "./marks";
 
 const DRIVERS: Readonly<Record<string, () => Promise<Driver>>> = {
   containers: async () => {
@@ -29,7 +30,12 @@ export async function destroyNetwork(cluster: DrivenCluster): Promise<void> {
 }
 
 export async function createMachine(input: DrivenCluster & { machine: DrivenMachine }): Promise<void> {
-  await (await driverOf(input)).createMachine(input, input.machine);
+  const driver = await driverOf(input);
+  const { name, id } = input.machine;
+  // Terraform runs no destroy step for a machine that was tainted.
+  const former = lastDeparture(input, name)?.machineId;
+  if (former !== undefined && former !== id) await driver.destroyMachine(input, { name, id: former });
+  await driver.createMachine(input, input.machine);
 }
 
 export async function destroyMachine(

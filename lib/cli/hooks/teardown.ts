@@ -1,19 +1,15 @@
 import type { ClusterIdentity } from "../../drivers/driver";
-import { KubeupError } from "../../support/errors";
-import { readIfPresent, writePrivateFile } from "../../support/files";
-import { clusterPath } from "../../support/paths";
-import { pullState } from "../state";
+import { bulleted, KubeupError } from "../../support/errors";
+import { pullState, type State } from "../state";
 import { readStack } from "../synthesized";
 import { deployedTarget } from "./deployed-target";
-import { type TerraformRun, terraformRun } from "./terraform-run";
-
-function markPath({ cluster, uid }: ClusterIdentity): string {
-  return clusterPath(cluster, "teardowns", uid);
-}
+import { forgetDeployment } from "./deployments";
+import { partialDestroyProblems } from "./flags";
+import { markAsTeardown } from "./marks";
+import { terraformRun } from "./terraform-run";
 
 /** If it fails, Terraform keeps this resource and all that it depends on, so the next destroy tries again. */
-async function releaseCloudResources({ cluster }: ClusterIdentity): Promise<void> {
-  const state = await pullState({ mustExist: true });
+async function releaseCloudResources(cluster: string, state: State): Promise<void> {
   const document = state.spec(cluster);
   if (!document?.usesCloud || document.provider.machines === "simulated") return;
   if (process.env.KUBEUP_SKIP_RELEASE?.split(",").includes(cluster)) {
@@ -35,14 +31,29 @@ async function releaseCloudResources({ cluster }: ClusterIdentity): Promise<void
   }
 }
 
-/** The mark names the Terraform run, so that one left by a failed destroy means nothing to a later deploy. */
-export async function markTeardown(identity: ClusterIdentity): Promise<void> {
-  await releaseCloudResources(identity);
-  writePrivateFile(markPath(identity), (await terraformRun()).id);
-  const { forgetKubeconfig } = await import("../../engine/kubeconfig.js");
-  forgetKubeconfig(identity.cluster, identity.uid);
+/** A cluster that does not answer is destroyed all the same. */
+async function listWhatGoes(cluster: string, state: State): Promise<void> {
+  if (state.spec(cluster)?.provider.machines === "simulated") return;
+  const { inSession } = await import("../in-session.js");
+  const { whatGoesWithCluster } = await import("../../engine/losses/machines.js");
+  try {
+    const target = await deployedTarget(cluster, state, readStack(process.cwd()));
+    const volumes = await inSession(target, { verb: "check", impatient: true, quiet: true }, whatGoesWithCluster);
+    if (volumes.length > 0) console.log(bulleted(`With ${cluster} go:`, volumes));
+  } catch (error) {
+    if (!(error instanceof KubeupError)) throw error;
+  }
 }
 
-export function isMarkedBy(run: TerraformRun, identity: ClusterIdentity): boolean {
-  return readIfPresent(markPath(identity)) === run.id;
+export async function markTeardown(identity: ClusterIdentity): Promise<void> {
+  const { cluster, uid } = identity;
+  const [state, run] = await Promise.all([pullState({ mustExist: true }), terraformRun()]);
+  // A destroy with -refresh=false has not passed the gate.
+  const [problem] = run.skipsRefresh ? partialDestroyProblems(cluster, state, run) : [];
+  if (problem) throw new KubeupError("refused", `No machine was touched: ${problem}`);
+  await listWhatGoes(cluster, state);
+  await releaseCloudResources(cluster, state);
+  markAsTeardown(run, identity);
+  forgetDeployment(identity);
+  (await import("../../engine/kubeconfig.js")).forgetKubeconfig(cluster, uid);
 }

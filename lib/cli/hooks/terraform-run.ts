@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { split } from "shlex";
 import { run } from "../../support/process";
 
 interface ProcessFacts {
@@ -26,13 +27,53 @@ export interface TerraformRun {
   readonly id: string;
   /** Terraform tells neither data sources nor provisioners, so this goes by its command line. */
   readonly isDestroy: boolean;
-  /** Whether the command line narrows the run to some resources. */
+  /** The addresses after `-target`, and after OpenTofu's `-exclude`. */
+  readonly targets: readonly string[];
+  readonly excluded: readonly string[];
+  /** Whether either narrows the run. */
   readonly isTargeted: boolean;
+  readonly skipsRefresh: boolean;
+  readonly appliesSavedPlan: boolean;
+  /** The addresses after `-replace`. */
+  readonly replaced: readonly string[];
+}
+
+function verbOf(args: readonly string[]): string | undefined {
+  return args.slice(1).find((arg) => !arg.startsWith("-"));
+}
+
+function isPlanFile(arg: string): boolean {
+  return !/^-|\.tfvars(\.json)?$/.test(arg) && (statSync(arg, { throwIfNoEntry: false })?.isFile() ?? false);
 }
 
 export function isDestroyCommand(args: readonly string[]): boolean {
-  const verb = args.slice(1).find((arg) => !arg.startsWith("-"));
-  return verb === "destroy" || args.some((arg) => /^--?destroy(=true)?$/.test(arg));
+  return verbOf(args) === "destroy" || args.some((arg) => /^--?destroy(=true)?$/.test(arg));
+}
+
+/** What a command asks for, with the flags that Terraform takes from the environment. */
+export function readCommand(given: readonly string[], environment: NodeJS.ProcessEnv): Omit<TerraformRun, "id"> {
+  const added = ["TF_CLI_ARGS", `TF_CLI_ARGS_${verbOf(given)}`].flatMap((name) => split(environment[name] ?? ""));
+  const args = [...given, ...added];
+  const valuesOf = (flag: string): string[] =>
+    args.flatMap((arg, index) => {
+      const [, name, value] = /^--?([\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
+      return name === flag ? [value ?? args[index + 1] ?? ""] : [];
+    });
+  const addressesOf = (flag: string): string[] =>
+    [...valuesOf(flag), ...valuesOf(`${flag}-file`).flatMap((file) => readFileSync(file, "utf8").split("\n"))]
+      .map((address) => address.replace(/\s+/g, ""))
+      .filter((address) => /^\w/.test(address));
+  const [targets, excluded] = [addressesOf("target"), addressesOf("exclude")];
+  const isTargeted = targets.length + excluded.length > 0;
+  return {
+    isDestroy: isDestroyCommand(args),
+    targets,
+    excluded,
+    isTargeted,
+    appliesSavedPlan: verbOf(given) === "apply" && isPlanFile(given.findLast(Boolean) ?? ""),
+    skipsRefresh: args.some((arg) => /^--?refresh=(false|f|0)$/i.test(arg)),
+    replaced: addressesOf("replace"),
+  };
 }
 
 /** The Terraform process that runs this hook: its parent, or that of the provider in between. */
@@ -46,6 +87,5 @@ export async function terraformRun(): Promise<TerraformRun> {
     pid = facts.parent;
     facts = await factsOf(pid);
   }
-  const isTargeted = facts.args.some((arg) => /^--?(target|exclude)\b/.test(arg));
-  return { id: `${pid} ${facts.started}`, isDestroy: isDestroyCommand(facts.args), isTargeted };
+  return { id: `${pid} ${facts.started}`, ...readCommand(facts.args, process.env) };
 }

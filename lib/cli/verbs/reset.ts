@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { chooseNodes } from "../../engine/choose-nodes";
+import { whatGoesWithCluster } from "../../engine/losses/machines";
 import { partialResetProblem, resetAll, resetSome } from "../../engine/operations/reset";
 import type { Spec } from "../../spec/schema";
-import { KubeupError } from "../../support/errors";
+import { bulleted, KubeupError } from "../../support/errors";
 import { counted, listed } from "../../support/words";
 import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { confirm, type ConfirmOptions } from "../confirm";
@@ -30,6 +31,8 @@ export function addReset(program: Command): void {
           await confirm(`Drain ${listed(names)} in ${session.spec.name}, and erase Kubernetes there?`, options);
           await resetSome(session, chosen);
         } else {
+          const volumes = await whatGoesWithCluster(session);
+          if (volumes.length > 0) session.notice(bulleted("With the cluster go:", volumes));
           await confirm(eraseQuestion(session.spec), options);
           await resetAll(session);
         }

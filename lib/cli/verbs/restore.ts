@@ -9,19 +9,24 @@ import { inScratchDirectory } from "../../support/scratch";
 import { bundleFor } from "../bundle-for";
 import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { confirm, type ConfirmOptions } from "../confirm";
-import { yesOption } from "../options";
+import { repeated, yesOption } from "../options";
 import { printResult } from "../output/output";
 
 interface RestoreOptions extends VerbOptions, ConfirmOptions {
   readonly fromNode?: string;
   readonly keys?: string;
+  readonly identity?: readonly string[];
 }
 
 async function run(session: Session, name: string, options: RestoreOptions, scratch: string): Promise<void> {
   const file = options.fromNode === undefined ? name : join(scratch, "downloaded");
   if (options.fromNode !== undefined)
     await download(session.shell(session.node(options.fromNode), "restore"), name, file);
-  const source = await openSource(session, { file, name, keysArchive: options.keys }, scratch);
+  const source = await openSource(
+    session,
+    { file, name, keysArchive: options.keys, identities: options.identity },
+    scratch,
+  );
   const cluster = session.spec.name;
   await confirm(
     `This replaces all that the cluster "${cluster}" holds with ${source.description}. Its API is away meanwhile, ` +
@@ -38,6 +43,7 @@ export function addRestore(program: Command): void {
     .argument("<file>", "an archive from `kubeup backup`, or a snapshot of etcd")
     .option("--from-node <name>", "the file is on this node, not on this computer")
     .option("--keys <file>", "for a snapshot: take the cluster's keys from this backup, since no master has them")
+    .option("-i, --identity <file>", "an age identity that decrypts it; may be repeated", repeated)
     .addOption(yesOption())
     .action((name: string, options: RestoreOptions) =>
       onCluster(options, { verb: "restore" }, (session) =>

@@ -1,13 +1,27 @@
 import type { Command } from "commander";
+import { ETCD_IS_FULL } from "../../engine/etcd/quota";
+import { describeKept } from "../../engine/releases/kept";
 import { type ClusterStatus, clusterStatus } from "../../engine/status";
-import { EXIT_CODES } from "../../support/errors";
-import { table } from "../../support/words";
+import { bulleted, EXIT_CODES } from "../../support/errors";
+import { counted, table } from "../../support/words";
 import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { describeDetection } from "../output/detection";
 import { printResult } from "../output/output";
 
+function snapshotAge({ enabled, ageSeconds }: ClusterStatus["snapshots"]): string {
+  if (ageSeconds === null) return enabled ? "none yet" : "none, and snapshots are off";
+  const [minutes, hours] = [Math.floor(ageSeconds / 60), Math.floor(ageSeconds / 3600)];
+  const age =
+    hours >= 48
+      ? counted(Math.floor(hours / 24), "day")
+      : hours >= 2
+        ? counted(hours, "hour")
+        : counted(minutes, "minute");
+  return `${age} ago${enabled ? "" : ", and snapshots are off"}`;
+}
+
 function describe(
-  { name, provider, apiEndpoint, nodes, detected, problems }: ClusterStatus,
+  { name, provider, apiEndpoint, nodes, detected, etcdFull, snapshots, kept, problems }: ClusterStatus,
   verbose?: boolean,
 ): string {
   const rows = nodes.map((node) => [
@@ -24,6 +38,9 @@ function describe(
     `Cluster ${name} on ${provider}, at ${apiEndpoint}`,
     table([heading, ...rows]),
     ...detection,
+    `Last snapshot of etcd: ${snapshotAge(snapshots)}.`,
+    ...(etcdFull ? [`${ETCD_IS_FULL} (alarm NOSPACE). Run \`kubeup apply\`, which gives its space back.`] : []),
+    ...(kept.length > 0 ? [bulleted("Kept, though no longer in the code:", kept.map(describeKept))] : []),
     ...problems,
   ].join("\n");
 }
@@ -37,7 +54,7 @@ export function addStatus(program: Command): void {
     const status = await onCluster(options, { verb: "status", impatient: true }, clusterStatus);
     printResult(options, status, describe(status, options.verbose));
     if (status.problems.length > 0) process.exitCode = EXIT_CODES.unreachable;
-    else if (status.nodes.some((node) => node.status !== "Ready" || node.etcdHealthy === false))
+    else if (status.etcdFull || status.nodes.some((node) => node.status !== "Ready" || node.etcdHealthy === false))
       process.exitCode = EXIT_CODES.failed;
   });
 }

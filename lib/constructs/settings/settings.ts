@@ -1,5 +1,6 @@
 import type { Spec } from "../../spec/schema";
 import type { Cluster } from "../cluster";
+import { type BackupOptions, backups } from "./backups";
 import { proxy, type ProxyOptions } from "./proxy";
 import { registries, type RegistryOptions } from "./registries";
 import { runtime, type RuntimeOptions } from "./runtime";
@@ -44,10 +45,15 @@ export interface ClusterSettings {
   readonly certificates?: CertificateOptions;
 
   /**
-   * Scheduled snapshots of etcd. `{}` turns them on.
-   * @default - none
+   * Scheduled snapshots of etcd.
+   * @default - every 6 hours; each member keeps 8, in at most a tenth of its disk
    */
   readonly snapshots?: EtcdSnapshotOptions;
+  /**
+   * Who can read what `kubeup backup` writes.
+   * @default - the archive is not encrypted, unless the command names a recipient
+   */
+  readonly backups?: BackupOptions;
 
   /**
    * Who may log in to the machines.
@@ -78,6 +84,7 @@ const SUBJECTS: { [Each in Name]: Subject<NonNullable<ClusterSettings[Each]>, Ea
   software,
   certificates,
   snapshots,
+  backups,
   ssh,
   upgrade,
   components,
@@ -90,7 +97,8 @@ function given(settings: ClusterSettings): { name: Name; subject: Subject<unknow
 }
 
 export function settingsSpec(settings: ClusterSettings): SettingsSpec {
-  return Object.fromEntries(given(settings).map(({ name, subject }) => [name, subject.spec(settings[name])]));
+  const all: ClusterSettings = { ...settings, snapshots: settings.snapshots ?? {} };
+  return Object.fromEntries(given(all).map(({ name, subject }) => [name, subject.spec(all[name])]));
 }
 
 export function settingsProblems(settings: ClusterSettings, cluster: Cluster): string[] {

@@ -7,6 +7,11 @@ import type { Subject } from "./subject";
 
 export interface EtcdSnapshotOptions {
   /**
+   * `false` removes the timer, and leaves the files.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /**
    * 1, 2, 3, 4, 6, 8, 12 or 24, counted from midnight UTC.
    * @default 6
    */
@@ -17,6 +22,11 @@ export interface EtcdSnapshotOptions {
    * @default 8
    */
   readonly keep?: number;
+  /**
+   * The share of their disk beyond which the oldest are deleted, from 1 to 100. The newest always stays.
+   * @default - 10, or 100 if `keep` is given
+   */
+  readonly maxDiskPercent?: number;
 
   /**
    * Run by bash, as root, on the node after each snapshot, whose path is in `$SNAPSHOT`. It stands in the state, so
@@ -34,8 +44,13 @@ function commandProblems(command: string): string[] {
     : [];
 }
 
-function problems({ intervalHours = 1, keep = 1, copyCommand }: EtcdSnapshotOptions): string[] {
+function problems(options: EtcdSnapshotOptions): string[] {
+  const { enabled = true, intervalHours = 1, keep = 1, maxDiskPercent = 1, copyCommand } = options;
   return [
+    ...(typeof enabled === "boolean" ? [] : ["snapshots.enabled cannot be a token or text. Give true or false."]),
+    ...(isToken(maxDiskPercent) || (Number.isInteger(maxDiskPercent) && maxDiskPercent > 0 && maxDiskPercent <= 100)
+      ? []
+      : [`snapshots.maxDiskPercent ${shown(maxDiskPercent)} is not valid. Use a whole number from 1 to 100.`]),
     ...(isToken(intervalHours) || SNAPSHOT_INTERVAL_HOURS.includes(intervalHours)
       ? []
       : [
@@ -48,8 +63,15 @@ function problems({ intervalHours = 1, keep = 1, copyCommand }: EtcdSnapshotOpti
   ];
 }
 
-function spec({ intervalHours = 6, keep = 8, copyCommand }: EtcdSnapshotOptions): Spec["snapshots"] {
-  return { intervalHours, keep, copyCommand: typeof copyCommand === "string" ? textSpec(copyCommand) : undefined };
+function spec(options: EtcdSnapshotOptions): Spec["snapshots"] {
+  const { enabled = true, intervalHours = 6, keep, copyCommand } = options;
+  if (!enabled) return undefined;
+  return {
+    intervalHours,
+    keep: keep ?? 8,
+    maxDiskPercent: options.maxDiskPercent ?? (keep === undefined ? 10 : undefined),
+    copyCommand: typeof copyCommand === "string" ? textSpec(copyCommand) : undefined,
+  };
 }
 
 export const snapshots: Subject<EtcdSnapshotOptions, "snapshots"> = { problems, spec };

@@ -3,7 +3,7 @@ import { API_PORT } from "../../spec/constants";
 import { CONTAINER_LAYOUT, type DrivenCluster, type DrivenMachine, type DriverReport } from "../../spec/driven";
 import { exclusively } from "../../support/exclusively";
 import { cachePath } from "../../support/paths";
-import type { ClusterIdentity, Driver } from "../driver";
+import { type ClusterIdentity, type Driver, unknownMachine } from "../driver";
 import { Records } from "../records";
 import { freeAddress, freePort, freeSubnet, hostRanges } from "./allocate";
 import { ContainerEngine, type EngineName } from "./engine";
@@ -38,8 +38,9 @@ export class ContainerDriver implements Driver<Settings> {
 
   async createNetwork(cluster: DrivenCluster<Settings>): Promise<void> {
     const records = new Records<ContainerRecords>(cluster);
-    const isRetry = records.read() !== undefined;
-    if (isRetry) await this.destroyNetwork(cluster);
+    const earlier = records.read();
+    if (Object.keys(earlier?.machines ?? {}).length > 0) return;
+    if (earlier) await this.destroyNetwork(cluster);
     const engine = await ContainerEngine.find(cluster.settings.engine);
     await records.createKey();
 
@@ -70,8 +71,16 @@ export class ContainerDriver implements Driver<Settings> {
 
   async createMachine(cluster: DrivenCluster<Settings>, machine: DrivenMachine): Promise<void> {
     const records = new Records<ContainerRecords>(cluster);
-    const isRetry = Object.hasOwn(records.mustRead().machines, machine.name);
-    const { engine: engineName, machines } = await records.update(async (current) => {
+    const engine = new ContainerEngine(records.mustRead().engine);
+    if (Object.hasOwn(records.mustRead().machines, machine.name)) {
+      const container = uniqueName(machine.name, cluster.uid);
+      const earlier = await engine.describe(container);
+      if (earlier && !earlier.labels.includes(machineLabel(machine.id)))
+        throw unknownMachine(machine.name, `run \`${engine.name} rm --force --volumes ${container}\``);
+      if (earlier?.hasRun) return void (await engine.run(["start", container]));
+      await engine.removeContainers(machineLabel(machine.id));
+    }
+    const { machines } = await records.update(async (current) => {
       const others = Object.entries(current.machines).flatMap(([name, other]) =>
         name === machine.name ? [] : [other],
       );
@@ -83,8 +92,6 @@ export class ContainerDriver implements Driver<Settings> {
       const sshPort = await freePort([current.apiPort, ...others.map((other) => other.sshPort)]);
       return { ...current, machines: { ...current.machines, [machine.name]: { address, sshPort } } };
     });
-    const engine = new ContainerEngine(engineName);
-    if (isRetry) await engine.removeContainers(machineLabel(machine.id));
     await this.startContainer(engine, cluster, machine.name, [
       ...nodeFlags(machine),
       `--label=${machineLabel(machine.id)}`,
@@ -110,7 +117,8 @@ export class ContainerDriver implements Driver<Settings> {
     const records = new Records<ContainerRecords>(cluster);
     const content = records.read();
     for (const engine of await enginesHolding(content)) await engine.removeContainers(machineLabel(machine.id));
-    if (!content) return;
+    // Its name may be another machine's by now.
+    if (!content || (await new ContainerEngine(content.engine).describe(uniqueName(machine.name, cluster.uid)))) return;
     await records.update((current) => ({
       ...current,
       machines: Object.fromEntries(Object.entries(current.machines).filter(([name]) => name !== machine.name)),

@@ -45,6 +45,17 @@ export class ContainerEngine {
     return (await attempt(this.name, [kind, "inspect", name])).code === 0;
   }
 
+  /** Nothing, if there is no such container. */
+  async describe(container: string): Promise<{ labels: string[]; hasRun: boolean } | undefined> {
+    const { code, stdout } = await attempt(this.name, ["container", "inspect", container]);
+    const [found] = JSON.parse(code === 0 ? stdout : "[]") as {
+      Config: { Labels?: object };
+      State: { StartedAt: string };
+    }[];
+    const labels = Object.entries(found?.Config.Labels ?? {}).map((pair) => pair.join("="));
+    return found && { labels, hasRun: !found.State.StartedAt.startsWith("0001") };
+  }
+
   async subnetsInUse(): Promise<Cidr[]> {
     const networks = await this.list(["network", "ls", "--quiet"]);
     if (networks.length === 0) return [];

@@ -4,7 +4,7 @@ import type { DrivenCluster, DrivenMachine, DriverReport } from "../../spec/driv
 import { entryFor, type VagrantSettings } from "../../spec/vagrant";
 import { exclusively } from "../../support/exclusively";
 import { cachePath } from "../../support/paths";
-import type { ClusterIdentity, Driver } from "../driver";
+import { type ClusterIdentity, type Driver, unknownMachine } from "../driver";
 import { assignAddresses } from "./addresses";
 import { pickBox } from "./box";
 import { VagrantFolder, type VmRecord } from "./folder";
@@ -80,6 +80,8 @@ export class VagrantDriver implements Driver<VagrantSettings> {
       folder.install(settings.vagrantfile);
       const earlier = machines[name];
       if (earlier?.id === id && earlier.isComplete) return folder.vagrant("up", name, `--provider=${hypervisor}`);
+      if (earlier?.isComplete && folder.hasVm(name))
+        throw unknownMachine(name, `run \`vagrant destroy ${name}\` in ${folder.directory}`);
       // A second `vagrant up` skips steps that the first did not reach, such as setting the hostname.
       if (earlier) await destroyVm(folder, name);
       if (diskSizeGiB && hypervisor === "parallels") console.log("On Parallels a VM keeps the disk size of its box.");

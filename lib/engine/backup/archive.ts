@@ -42,16 +42,8 @@ export function refuseToOverwrite(file: string): KubeupError {
   return new KubeupError("refused", `${file} exists. Give another name, or add --force to replace it.`);
 }
 
-/**
- * Packs the parts that are in `folder`. The file appears whole or not at all.
- * @param folder private, and on the file's own file system
- */
-export async function writeArchive(
-  file: string,
-  folder: string,
-  about: Omit<Manifest, "format" | "sha256">,
-  overwrite: boolean,
-): Promise<void> {
+/** Packs the parts that are in the private `folder`, and returns the archive, which is in there too. */
+export async function packArchive(folder: string, about: Omit<Manifest, "format" | "sha256">): Promise<string> {
   const parts = Object.values(PARTS);
   const digests = await Promise.all(parts.map(async (part) => [part, await sha256OfFile(join(folder, part))] as const));
   const manifest = { format: FORMAT, ...about, sha256: Object.fromEntries(digests) };
@@ -61,6 +53,14 @@ export async function writeArchive(
   writeFileSync(draft, "", { mode: 0o600 });
   // macOS's tar would add a file for each one's attributes.
   await run("tar", ["-czf", draft, "-C", folder, MANIFEST, ...parts], { env: { COPYFILE_DISABLE: "1" } });
+  return draft;
+}
+
+/**
+ * The file appears whole or not at all.
+ * @param draft on the file's own file system
+ */
+export function publish(draft: string, file: string, overwrite: boolean): void {
   const descriptor = openSync(draft, "r+");
   fsyncSync(descriptor);
   closeSync(descriptor);

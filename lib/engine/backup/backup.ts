@@ -3,21 +3,28 @@ import { dirname, join, resolve } from "node:path";
 import compare from "semver/functions/compare";
 import { isVital } from "../../spec/nodes";
 import { bulleted, KubeupError, messageOf } from "../../support/errors";
+import { hideFromGit, makePrivateDirectory } from "../../support/files";
+import { keepOutOfGit } from "../../support/git";
+import { inScratchDirectory } from "../../support/scratch";
 import { compactTime } from "../../support/words";
 import { exportPki } from "../cluster/share-pki";
 import { SIGNS } from "../layout";
 import type { Membership } from "../marks";
 import { isMember, survey } from "../probe/survey";
 import type { Session } from "../session";
-import { PARTS, refuseToOverwrite, writeArchive } from "./archive";
+import { PARTS, packArchive, publish, refuseToOverwrite } from "./archive";
+import { encrypterFor } from "./encryption";
 import { inspectSnapshot } from "./snapshot-file";
 import { download } from "./transfer";
 
 const OUTGOING = "/var/lib/kubeup/outgoing.db";
 
+/** Beside the file, and hidden from git in case a killed run leaves it behind. */
 function draftFolder(file: string): string {
   try {
-    return mkdtempSync(join(dirname(file), ".kubeup-backup-"));
+    const folder = mkdtempSync(join(makePrivateDirectory(dirname(file)), ".kubeup-backup-"));
+    hideFromGit(folder);
+    return folder;
   } catch (error) {
     throw new KubeupError("input", `Cannot write in ${dirname(file)}: ${messageOf(error)}. Give another folder.`);
   }
@@ -64,26 +71,41 @@ async function fill(session: Session, folder: string): Promise<Membership> {
   throw new KubeupError("unreachable", bulleted("No etcd member gave a snapshot:", reasons));
 }
 
-/**
- * Saves etcd's data and the cluster's keys, and returns where.
- * @param destination a file, or a folder in which to name one
- */
-export async function backUp(session: Session, destination: string, overwrite: boolean): Promise<string> {
-  const { name } = session.spec;
+export interface BackupRequest {
+  /** A file, or a folder in which to name one. */
+  readonly destination: string;
+  readonly overwrite: boolean;
+  /** Beside the cluster's own. */
+  readonly recipients: readonly string[];
+}
+
+/** Saves etcd's data and the cluster's keys. */
+export async function backUp(
+  session: Session,
+  { destination, overwrite, recipients: given }: BackupRequest,
+): Promise<{ path: string; encrypted: boolean }> {
+  const { name, backups } = session.spec;
+  const recipients = [...given, ...(backups?.recipients ?? [])];
+  const encrypt = recipients.length > 0 ? await encrypterFor(recipients) : undefined;
   const taken = new Date();
   const isFolder = destination.endsWith("/") || statSync(destination, { throwIfNoEntry: false })?.isDirectory();
-  const file = resolve(destination, isFolder ? `${name}-${compactTime(taken)}.tar.gz` : "");
-  if (!overwrite && existsSync(file)) throw refuseToOverwrite(file);
-  const folder = draftFolder(file);
+  const path = resolve(destination, isFolder ? `${name}-${compactTime(taken)}.tar.gz${encrypt ? ".age" : ""}` : "");
+  if (!overwrite && existsSync(path)) throw refuseToOverwrite(path);
+  if (!encrypt && path.endsWith(".age"))
+    throw new KubeupError("input", `${destination} would not be encrypted. Give --recipient, or another name.`);
+
+  const pack = async (parts: string): Promise<string> => {
+    const { kubernetesVersion, settings } = await fill(session, parts);
+    return packArchive(parts, { cluster: name, kubernetesVersion, settings, taken: taken.toISOString() });
+  };
+  const folder = draftFolder(path);
   try {
-    const { kubernetesVersion, settings } = await fill(session, folder);
-    await writeArchive(
-      file,
-      folder,
-      { cluster: name, kubernetesVersion, settings, taken: taken.toISOString() },
-      overwrite,
-    );
-    return file;
+    await keepOutOfGit(path);
+    // The destination may be a shared or synchronised folder, which the plain keys must not pass through.
+    const encrypted = join(folder, "encrypted");
+    if (encrypt) await inScratchDirectory(async (scratch) => encrypt(await pack(scratch), encrypted));
+    publish(encrypt ? encrypted : await pack(folder), path, overwrite);
+    return { path, encrypted: encrypt !== undefined };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -13,12 +13,14 @@ import { etcdConfigPath } from "../components/trial";
 import { converge } from "../converge";
 import { issueMasterCertificates, issueMemberCertificate } from "../etcd/certificates";
 import { MemberHost } from "../etcd/member";
+import { quotaOf, RAISE_QUOTA } from "../etcd/quota";
 import { readUserFiles } from "../files/user-files";
 import { BACKUPS_FOLDER, SIGNS } from "../layout";
 import { planTasks, STEPS } from "../plan";
 import { machineProblems } from "../preflight/machine";
 import { ownershipProblem } from "../preflight/ownership";
 import { survey, type Survey } from "../probe/survey";
+import { keepRestoredObjects } from "../releases/after-restore";
 import { runTasks } from "../run";
 import type { Session } from "../session";
 import { assess, type Situation } from "../situation";
@@ -26,6 +28,8 @@ import { type BundleFolder, imageBundle } from "../software/source";
 import type { Task } from "../step";
 import { foundEtcd } from "../steps/external-etcd";
 import { initialise } from "../steps/found";
+import { fetchMissingAssets } from "../steps/keep-assets";
+import { withdrawVolumes } from "../steps/remove-volumes";
 import { retainAfterRestore } from "../storage/retain";
 import type { Shell } from "../transport/shell";
 import type { Source } from "./source";
@@ -67,7 +71,16 @@ export function refounding(situation: Situation): Situation {
   const reached = new Set(nodes.map((node) => node.name));
   // Only the restored data can tell the pod range of a minion that is away.
   const peers = situation.peers.filter(({ name }) => reached.has(name));
-  return { ...situation, nodes, masters, etcdNodes, peers, lead: masters[0] ?? situation.lead, state: "blank" };
+  return {
+    ...situation,
+    nodes,
+    masters,
+    etcdNodes,
+    peers,
+    lead: masters[0] ?? situation.lead,
+    state: "blank",
+    isEtcdFull: false,
+  };
 }
 
 /** What the founder and an external etcd need before kubeadm can run. The other nodes get theirs once the cluster is back. */
@@ -92,6 +105,8 @@ async function stage(
     PEER_URL: peerUrl(keeper.node),
     LEAST_REVISION: Date.now() * REVISIONS.perMillisecond,
     LEAST_BUMP: REVISIONS.leastBump,
+    QUOTA: quotaOf(situation.spec),
+    RAISE_QUOTA,
   };
   await keeper.run("backup/stage", values, { input: { file: snapshot }, seconds: TRANSFER_SECONDS });
   if ("file" in keys) await importPki(founder, keys.file, `${STAGE}/pki`);
@@ -139,8 +154,9 @@ async function refound(
   bundle: BundleFolder | undefined,
   signal: AbortSignal,
 ): Promise<void> {
-  const files = readUserFiles(session);
   const machines = await survey(session, { holdsLock: true, machinesOnly: true });
+  await fetchMissingAssets(session, machines.nodes);
+  const files = readUserFiles(session);
   const problems = restoreProblems(session, machines, bundle);
   if (problems.length > 0) throw new KubeupError("refused", bulleted("Cannot restore. Nothing was changed.", problems));
   const situation = refounding(assess(session.spec, machines, bundle, files));
@@ -162,6 +178,7 @@ async function refound(
     await initialise(founder, situation, { isRestore: true });
     await forgetOldMachines(founder, situation);
     await retainAfterRestore(new Kubectl(founder), situation.spec);
+    await keepRestoredObjects(session, new Kubectl(founder));
     await replace(founder, "finish");
   });
 }
@@ -173,7 +190,8 @@ export async function restore(
   bundle?: BundleFolder,
 ): Promise<{ absent: readonly string[] }> {
   await withLock(session, (signal) => refound(session, source, bundle, signal));
-  return converge(session, { bundle }).catch((error) => {
+  // The volumes that have left the code since are back too, and are not this run's to withdraw.
+  return converge(session, { bundle, skip: [withdrawVolumes] }).catch((error) => {
     if (!(error instanceof KubeupError)) throw error;
     throw new KubeupError(error.kind, `${error.message}\nThe data is restored. \`kubeup apply\` does what remains.`);
   });

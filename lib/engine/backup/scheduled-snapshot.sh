@@ -4,12 +4,21 @@ umask 077
 mkdir -p "$FOLDER"
 rm -f "$FOLDER"/*.new
 SNAPSHOT=$FOLDER/$NODE_NAME-$(date --utc +%Y%m%dT%H%M%SZ).db
+shopt -s nullglob
+rm -f "$SNAPSHOT"
+old=("$FOLDER/$NODE_NAME"-[0-9]*T[0-9]*Z.db)
+drop_oldest() { rm "${old[0]}" && old=("${old[@]:1}"); }
+disk() { df --block-size=1 --output="$1" "$FOLDER" | tail -n 1; }
+
+# etcd needs room for a second copy of its database when it is defragmented.
+needed=$(($(stat --format %s /var/lib/etcd/member/snap/db) * 3))
+while (($(disk avail) < needed && ${#old[@]} > 1)); do drop_oldest; done
+(($(disk avail) >= needed)) || fail "No snapshot was taken: $FOLDER has less than $needed bytes free."
 FILE=$SNAPSHOT "$SAVE"
 
 # Before the copy, so that a command that keeps failing does not fill the disk.
-for old in "$FOLDER/$NODE_NAME"-[0-9]*T[0-9]*Z.db; do
-  if [[ $old != "$SNAPSHOT" ]]; then echo "$old"; fi
-done | sort --reverse | tail -n "+$KEEP" | xargs --no-run-if-empty --delimiter='\n' rm
+is_over() { (($(du --bytes --total "$SNAPSHOT" "${old[@]}" | tail -n 1 | cut -f1) * 100 > $(disk size) * MAX_DISK_PERCENT)); }
+while ((${#old[@]} > 0)) && { ((${#old[@]} >= KEEP)) || is_over; }; do drop_oldest; done
 
 if [[ $COPY ]]; then
   use_proxy

@@ -19,7 +19,7 @@ export interface SnapshotFacts {
   readonly kubernetesVersion?: string;
 }
 
-async function bytesAt(file: string, start: number, count: number): Promise<Buffer> {
+export async function bytesAt(file: string, start: number, count: number): Promise<Buffer> {
   const handle = await open(file);
   try {
     return (await handle.read(Buffer.alloc(count), 0, count, start)).buffer;

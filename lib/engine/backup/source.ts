@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, mkdtempSync, statSync } from "node:fs";
 import { join } from "node:path";
 import minor from "semver/functions/minor";
 import { foundingSettings } from "../../spec/edits";
@@ -11,6 +11,7 @@ import { shown } from "../../support/words";
 import { BACKUPS_FOLDER } from "../layout";
 import type { Session } from "../session";
 import { type Manifest, PARTS, readArchive, unusable } from "./archive";
+import { decrypt, isEncrypted } from "./encryption";
 import { inspectSnapshot, isSnapshot } from "./snapshot-file";
 
 /** What a restore puts back. It has been checked against the cluster. */
@@ -28,6 +29,8 @@ export interface Request {
   readonly name: string;
   /** A backup from which a bare snapshot is to take its keys. */
   readonly keysArchive?: string;
+  /** Files with age identities, for whichever is encrypted. */
+  readonly identities?: readonly string[];
 }
 
 function readable(file: string, name: string): string {
@@ -38,6 +41,14 @@ function readable(file: string, name: string): string {
     throw new KubeupError("input", `Cannot read ${name} (${(error as NodeJS.ErrnoException).code}). Check its path.`);
   }
   throw new KubeupError("input", `${name} is not a file. Give one backup or snapshot.`);
+}
+
+/** The file itself, or its plain copy in `scratch`. */
+async function plainFile(file: string, name: string, { identities = [] }: Request, scratch: string): Promise<string> {
+  if (!(await isEncrypted(readable(file, name)))) return file;
+  const plain = join(mkdtempSync(join(scratch, "plain-")), "file");
+  await decrypt(file, plain, name, identities);
+  return plain;
 }
 
 /** An API server reads what its own minor release wrote, and the one before. */
@@ -93,8 +104,8 @@ async function keysOnMasters(session: Session): Promise<KeySet[]> {
   return found.flat();
 }
 
-async function keysInArchive({ spec }: Session, archive: string, scratch: string): Promise<KeySet[]> {
-  const manifest = await readArchive(readable(archive, archive), scratch, archive);
+async function keysInArchive({ spec }: Session, archive: string, request: Request, scratch: string): Promise<KeySet[]> {
+  const manifest = await readArchive(await plainFile(archive, archive, request, scratch), scratch, archive);
   // Keys do not age with a release.
   refuseAny(archive, mismatches({ ...manifest, kubernetesVersion: spec.kubernetesVersion }, spec));
   const file = join(scratch, PARTS.keys);
@@ -102,8 +113,11 @@ async function keysInArchive({ spec }: Session, archive: string, scratch: string
 }
 
 /** With other keys than its own, none of a snapshot's Secrets could be read. */
-async function openSnapshot(session: Session, { file, name, keysArchive }: Request, scratch: string): Promise<Source> {
-  const candidates = keysArchive ? await keysInArchive(session, keysArchive, scratch) : await keysOnMasters(session);
+async function openSnapshot(session: Session, request: Request, scratch: string): Promise<Source> {
+  const { file, name, keysArchive } = request;
+  const candidates = keysArchive
+    ? await keysInArchive(session, keysArchive, request, scratch)
+    : await keysOnMasters(session);
   const { isWhole, holds, kubernetesVersion } = await inspectSnapshot(
     file,
     candidates.map(({ ca }) => ca),
@@ -123,8 +137,9 @@ async function openSnapshot(session: Session, { file, name, keysArchive }: Reque
 
 /** @param scratch a private folder that outlasts the restore */
 export async function openSource(session: Session, request: Request, scratch: string): Promise<Source> {
-  const { file, name, keysArchive } = request;
-  if (await isSnapshot(readable(file, name))) return openSnapshot(session, request, scratch);
+  const { name, keysArchive } = request;
+  const file = await plainFile(request.file, name, request, scratch);
+  if (await isSnapshot(file)) return openSnapshot(session, { ...request, file }, scratch);
   const manifest = await readArchive(file, scratch, name);
   if (keysArchive) throw new KubeupError("input", `${name} is a backup, and has its own keys. Leave --keys out.`);
   refuseAny(name, mismatches(manifest, session.spec));

@@ -3,7 +3,9 @@
 begin_change
 umask 077
 root=/run/kubeup/etcd-image
+etcd=""
 clean_up() {
+  if [[ $etcd ]]; then kill "$etcd" && wait "$etcd"; fi || true
   rm -f "$STAGE/etcd.db"
   ctr -n k8s.io images unmount --snapshotter "$SNAPSHOTTER" --rm $root &>/dev/null || true
 }
@@ -26,3 +28,22 @@ bump=$((LEAST_REVISION - revision > LEAST_BUMP ? LEAST_REVISION - revision : LEA
 "$tool" snapshot restore "$STAGE/etcd.db" --data-dir "$STAGE/data" --bump-revision $bump --mark-compacted \
   --name "$NODE_NAME" --initial-cluster "$NODE_NAME=$PEER_URL" --initial-advertise-peer-urls "$PEER_URL" \
   --initial-cluster-token "kubeup-$LEAST_REVISION"
+
+# A snapshot holds etcd's alarms and its unused space. They go here, under an etcd that nothing else can reach.
+source lib/engine/etcd/space.sh
+unshare --net bash -c 'ip link set lo up && exec "$@"' etcd "$root/usr/local/bin/etcd" --data-dir "$STAGE/data" \
+  --name "$NODE_NAME" --listen-client-urls http://127.0.0.1:2379 --advertise-client-urls http://127.0.0.1:2379 \
+  --listen-peer-urls http://127.0.0.1:2380 --heartbeat-interval 20 --election-timeout 200 --log-level error 9>&- &
+etcd=$!
+ask() {
+  nsenter --target $etcd --net curl --silent --show-error --fail-with-body --noproxy '*' --max-time "${ETCD_SECONDS:-10}" \
+    --data "$2" "http://127.0.0.1:2379/v3/$1"
+}
+# Until it has its namespace, that port is the running cluster's.
+has_started() { [[ $(readlink /proc/$etcd/ns/net) != "$(readlink /proc/self/ns/net)" ]] && ask kv/range '{"key": "AA=="}'; }
+wait_for 300 "etcd to open the restored data" has_started
+compact
+defragment
+for member in $(full_members); do disarm "$member"; done
+size=$(status_of dbSize)
+((size < QUOTA)) || fail "The data takes $size bytes, and etcd's quota is $QUOTA. Nothing was changed. $RAISE_QUOTA"

@@ -2,7 +2,8 @@ import type { Spec } from "../../spec/schema";
 import { KubeupError, messageOf } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
 import type { Kubectl } from "./kubectl";
-import { isReady } from "./objects";
+import { LEAVING } from "./node-settings";
+import { isReady, type NodeObject } from "./objects";
 
 const DEFAULT_SECONDS = 300;
 /** Short, so that a node that dies meanwhile is noticed. */
@@ -39,4 +40,16 @@ export async function drain(kubectl: Kubectl, { upgrade }: Spec, name: string, w
       `${name} could not be drained, so it stays as it is. Move or delete these pods, and run it again.\n${messageOf(error)}`,
     );
   }
+}
+
+/** The same for a node that is to leave. Should it stay after all, the mark has the next run lift the cordon. */
+export async function drainToLeave(kubectl: Kubectl, spec: Spec, object: NodeObject | undefined): Promise<void> {
+  if (!object) return;
+  const { name, annotations = {} } = object.metadata;
+  const wasCordoned = Boolean(object.spec.unschedulable) && !annotations[LEAVING];
+  if (!wasCordoned) await kubectl.run(["annotate", "--overwrite", "node", name, `${LEAVING}=true`]);
+  await drain(kubectl, spec, name, wasCordoned).catch(async (error: unknown) => {
+    await kubectl.run(["annotate", "node", name, `${LEAVING}-`]);
+    throw error;
+  });
 }

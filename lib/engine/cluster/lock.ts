@@ -90,7 +90,12 @@ export async function withLock<T>(session: Session, work: (signal: AbortSignal) 
       void share.ended.then(() => {
         shares.delete(share);
         if (shares.size < majority)
-          lost.abort(new KubeupError("unreachable", "Lost the connection that held the cluster's lock."));
+          lost.abort(
+            new KubeupError(
+              "unreachable",
+              "Lost the connection that held the cluster's lock, so the run stopped. Run it again.",
+            ),
+          );
       });
     }
     // These count for no majority. They hold off the renewal timers of masters whose etcd is elsewhere.

@@ -13,6 +13,8 @@ const OWN_TAINTS = `${OWN_PREFIX}taints`;
 /** The id of the machine that registered the Node. */
 export const MACHINE_ANNOTATION = `${OWN_PREFIX}machine`;
 
+/** On a Node that was cordoned in order to leave. */
+export const LEAVING = `${OWN_PREFIX}leaving`;
 /** kubeadm 1.33 sets it only at a join and needs it for the upgrade, so a Node that has registered again would lack it. */
 const CRI_SOCKET_ANNOTATION = "kubeadm.alpha.kubernetes.io/cri-socket";
 
@@ -36,9 +38,10 @@ export function withNodeSettings(
     ...(spec.taints ?? []).filter((taint) => !replacedTaints.includes(taintIdentity(taint))),
     ...node.taints,
   ];
+  const { [LEAVING]: wasToLeave, ...earlier } = metadata.annotations ?? {};
   const annotations = {
     ...(object.status.nodeInfo?.kubeletVersion.startsWith("v1.33.") && { [CRI_SOCKET_ANNOTATION]: CRI_SOCKET }),
-    ...metadata.annotations,
+    ...earlier,
     [MACHINE_ANNOTATION]: node.id,
     [OWN_LABELS]: Object.keys(node.labels).sort().join(","),
     [OWN_TAINTS]: ownTaints.sort().join(","),
@@ -47,5 +50,9 @@ export function withNodeSettings(
 
   const before = [{ ...metadata.labels }, { ...metadata.annotations }, taintTexts(spec.taints)];
   if (!podRange && isDeepStrictEqual(before, [labels, annotations, taintTexts(taints)])) return undefined;
-  return { ...object, metadata: { ...metadata, labels, annotations }, spec: { ...spec, ...podRange, taints } };
+  return {
+    ...object,
+    metadata: { ...metadata, labels, annotations },
+    spec: { ...spec, ...podRange, taints, ...(wasToLeave && { unschedulable: false }) },
+  };
 }

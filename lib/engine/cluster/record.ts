@@ -10,7 +10,9 @@ export const RECORD_NAME = "kubeup";
 export const RECORD_LABEL = `${OWN_PREFIX}record`;
 
 /** The digest of the input with which each piece of work last succeeded, and whether a destroy has begun. */
-export type ClusterRecord = Readonly<Partial<Record<"kube-proxy" | "dns" | "smoke" | "teardown", string>>>;
+export type ClusterRecord = Readonly<
+  Partial<Record<"kube-proxy" | "dns" | "pod-security" | "smoke" | "teardown", string>>
+>;
 
 export function recordObject(name: string, data: Readonly<Record<string, string>>): object {
   return {

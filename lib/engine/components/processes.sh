@@ -10,7 +10,7 @@ address_of() { if [[ $1 == kube-apiserver ]]; then echo "$ADDRESS"; else echo 12
 is_healthy() {
   local url=https://127.0.0.1:${ports[$1]:-}/healthz
   case $1 in
-  etcd) url=http://127.0.0.1:2381/health ;;
+  etcd) is_etcd_healthy; return ;;
   kube-apiserver) url=https://$ADDRESS:6443/readyz ;;
   kubelet) url=http://127.0.0.1:10248/healthz ;;
   esac

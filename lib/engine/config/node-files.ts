@@ -1,5 +1,6 @@
 import { componentFiles } from "../components/files";
 import { etcdPatchFiles } from "../components/static-pods";
+import { defragmentationFiles } from "../etcd/quota";
 import type { PlannedNode, Situation } from "../situation";
 import { balancerFiles } from "./balancer";
 import { approverFiles } from "./certificate-approver";
@@ -30,6 +31,7 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     kubeadmFiles,
     renewalFiles,
     snapshotFiles,
+    defragmentationFiles,
     etcdFiles,
     etcdRenewalFiles,
     approverFiles,

@@ -2,6 +2,7 @@
 import { KEY_MARK } from "../../spec/authorized-keys";
 import { PROGRAMS } from "../../spec/bundle";
 import type { Spec } from "../../spec/schema";
+import { assetsOf } from "../assets";
 import { longestSeconds } from "../certificates/renew";
 import { peerUrl } from "../cluster/etcd";
 import { withNodeSettings } from "../cluster/node-settings";
@@ -17,7 +18,8 @@ import { planTasks } from "../plan";
 import type { ClusterFacts } from "../probe/cluster";
 import type { NodeFacts } from "../probe/node";
 import type { Survey } from "../probe/survey";
-import { releaseDigest } from "../releases/records";
+import { recordHeading } from "../releases/records";
+import { SYSTEM_OBJECTS } from "../releases/system-objects";
 import { assess, type PlannedNode, type Situation } from "../situation";
 import { programFor } from "../software/install";
 import { neededPackages } from "../software/packages";
@@ -54,6 +56,7 @@ function convergedFacts(node: PlannedNode, situation: Situation, storageOf: Stor
     programs: Object.fromEntries(PROGRAMS.map((name) => [name, programFor(name, node, situation).version])),
     certificates: node.isMaster ? { leaf: { secondsLeft: longestSeconds(spec), fingerprint: "" } } : {},
     isEtcdHealthy: node.holdsEtcd,
+    assets: node.isMaster ? assetsOf(spec).map(({ sha256 }) => sha256) : [],
     files: Object.fromEntries(files.map((file) => [file.path, fingerprint(file)])),
     userFiles: files.flatMap(({ path, owner }) => (owner === undefined ? [] : [path])),
     issuers: node.isMaster ? issuerFiles(situation).flatMap(({ content }) => String(content).trim().split("\n")) : [],
@@ -71,18 +74,17 @@ function convergedCluster(situation: Situation): ClusterFacts {
     master: situation.lead.name,
     nodes: new Map(nodes.map((node) => [node.name, objectOf(node)])),
     etcdMembers: situation.etcdNodes.map((node) => ({ ID: node.name, name: node.name, peerURLs: [peerUrl(node)] })),
-    workloads: ["DaemonSet/kube-proxy", ...(spec.network.dns === "none" ? [] : ["Deployment/coredns"])],
-    record: { "kube-proxy": digestOf("install-kube-proxy"), dns: digestOf("install-dns"), smoke: specDigest(spec) },
+    workloads: [...SYSTEM_OBJECTS["kube-proxy"], ...(spec.network.dns === "none" ? [] : SYSTEM_OBJECTS.dns)],
+    record: {
+      "kube-proxy": digestOf("install-kube-proxy"),
+      dns: digestOf("install-dns"),
+      "pod-security": "exempt",
+      smoke: specDigest(spec),
+    },
     releases: Object.fromEntries(
-      Object.entries(spec.releases ?? {}).map(([name, release]) => {
-        const { namespace, dependsOn, chart } = release;
-        return [
-          name,
-          { isChart: chart !== undefined, namespace, dependsOn, digest: releaseDigest(release), objects: [] },
-        ];
-      }),
+      Object.entries(spec.releases ?? {}).map(([name, release]) => [name, { ...recordHeading(release), objects: [] }]),
     ),
-    damagedReleases: [],
+    kept: [],
     offers: convergedOffers(spec),
   };
 }

@@ -3,7 +3,8 @@ import { listed } from "../../support/words";
 import { withLock } from "../cluster/lock";
 import { assertSparable } from "../cluster/outage";
 import { forgetKubeconfig } from "../kubeconfig";
-import { removeNode } from "../remove-node";
+import { surveyBefore } from "../losses/machines";
+import { refuseLosses, removeNode } from "../remove-node";
 import { resetNode } from "../reset-node";
 import type { Session } from "../session";
 import { awaitReplicas } from "../storage/departures";
@@ -26,9 +27,12 @@ export function resetSome(session: Session, chosen: readonly Node[]): Promise<vo
     await surveyChosen(session, chosen);
     for (const node of chosen) await assertSparable(session, node);
     for (const node of chosen) await awaitReplicas(session, node, chosen, 0);
+    // Each comes back as itself, with its bricks.
+    const departure = { leaving: chosen.map(({ name }) => name), wanted: session.spec };
+    await refuseLosses(session, departure, await surveyBefore(session, departure, true));
     for (const node of chosen) {
       signal.throwIfAborted();
-      await removeNode(session, node.name);
+      await removeNode(session, { ...departure, only: node.name });
       await resetNode(session, node, true);
     }
   });

@@ -7,6 +7,7 @@ import { releaseSecretProblems } from "../releases/secrets";
 import type { Session } from "../session";
 import type { BundleFolder } from "../software/source";
 import { twinProblems, machineProblems } from "./machine";
+import { outdatedStateProblems } from "./outdated-state";
 import { etcdProblems, foundingProblems, ownershipProblem } from "./ownership";
 import { reachabilityProblems } from "./reachability";
 import { runtimeProblems } from "./runtime";
@@ -42,6 +43,7 @@ export function preflight(session: Session, survey: Survey, options: PreflightOp
       ...softwareProblems(spec, ours, options.bundle),
       ...(await runtimeProblems(session, ours, options.bundle)),
       ...foundingProblems(spec, survey, options.mayFound),
+      ...outdatedStateProblems(spec, survey),
       ...etcdProblems(survey),
       ...storageProblems(spec, survey),
       ...releaseSecretProblems(spec),

@@ -72,11 +72,14 @@ altered() { [[ -s $1 ]] && sha256sum --check --quiet "$1" 2>/dev/null | cut -d: 
 altered /var/lib/kubeup/control-plane | each altered
 altered /var/lib/kubeup/etcd-member | each alteredEtcd
 sed -n 's/^ *- --etcd-servers=/etcdServers /p' /etc/kubernetes/manifests/kube-apiserver.yaml 2>/dev/null
-[[ -d /var/lib/etcd/member ]] && curl --silent --fail --noproxy '*' --max-time 5 http://127.0.0.1:2381/health >/dev/null &&
-  echo "etcdHealthy yes"
+[[ -d /var/lib/etcd/member ]] && is_etcd_healthy &>/dev/null && echo "etcdHealthy yes" &&
+  curl --silent --noproxy '*' --max-time 5 http://127.0.0.1:2381/health | grep --quiet NOSPACE && echo "etcdFull yes"
 [[ -S /run/containerd/containerd.sock ]] && timeout 10 ctr -n k8s.io images list --quiet 2>/dev/null | each image
 
 ((${#mounts[@]})) && sha256sum "${mounts[@]}" | each mount
+for asset in "$ASSETS_FOLDER"/*; do echo "asset ${asset##*/}"; done
+stat --format "snapshot %Y" "$SNAPSHOTS_FOLDER"/*T*Z.db 2>/dev/null
+echo "now $EPOCHSECONDS"
 for brick in "$BRICKS"/*; do echo "brick ${brick##*/}"; done
 # Only these keys, since the files also hold passwords.
 keys='cluster|UUID|operating-version|hostname[0-9]+|version|status|replica_count|brick-[0-9]+|auth.allow|feature.simple-quota-pass-through|user.kubeup-size'

@@ -1,7 +1,16 @@
 import type { z } from "zod";
 import { KubeupError } from "../../support/errors";
 import { ISSUERS_FILE } from "../components/issuers";
-import { FIREWALLD, HOSTS_FILE_MARK, OTHER_RUNTIME_UNITS, ROUTE_PROTOCOL, SIGNS, UNITS } from "../layout";
+import {
+  ASSETS_FOLDER,
+  SNAPSHOTS_FOLDER,
+  FIREWALLD,
+  HOSTS_FILE_MARK,
+  OTHER_RUNTIME_UNITS,
+  ROUTE_PROTOCOL,
+  SIGNS,
+  UNITS,
+} from "../layout";
 import { type Claim, claimSchema, type Membership, membershipSchema } from "../marks";
 import { PACKAGES_BY_COMMAND, STORAGE_PACKAGES } from "../software/packages";
 import { parseStorageFacts, type StorageFacts } from "../storage/facts";
@@ -78,6 +87,12 @@ export interface NodeFacts {
   /** The members to which its API server turns. */
   readonly etcdServers: readonly string[];
   readonly isEtcdHealthy: boolean;
+  /** Whether etcd has passed its quota, and takes no writes. */
+  readonly isEtcdFull?: boolean;
+  /** Of its newest scheduled snapshot, by the node's own clock. */
+  readonly snapshotAgeSeconds?: number;
+  /** The digests of the assets of which it keeps a copy. */
+  readonly assets?: readonly string[];
   readonly images: readonly string[];
   readonly storage: StorageFacts;
 }
@@ -163,6 +178,11 @@ export function parseNodeFacts(node: string, output: string): NodeFacts {
     alteredEtcd: all("alteredEtcd"),
     etcdServers: all("etcdServers").flatMap((list) => list.split(",")),
     isEtcdHealthy: found.has("etcdHealthy"),
+    isEtcdFull: found.has("etcdFull"),
+    snapshotAgeSeconds: found.has("snapshot")
+      ? Number(one("now")) - Math.max(...all("snapshot").map(Number))
+      : undefined,
+    assets: all("asset"),
     images: all("image"),
     storage: parseStorageFacts(all),
   };
@@ -176,6 +196,8 @@ export async function probeNode(shell: Shell, awaitChanges: boolean): Promise<No
     PATHS: Object.values(SIGNS),
     UNITS: [...Object.values(UNITS), ...OTHER_RUNTIME_UNITS, FIREWALLD, GLUSTERD],
     BRICKS,
+    ASSETS_FOLDER,
+    SNAPSHOTS_FOLDER,
     ROUTE_PROTOCOL,
     HOSTS_FILE_MARK,
     ISSUERS_FILE,

@@ -1,13 +1,21 @@
-import { basename, dirname, join } from "node:path";
+import { basename } from "node:path";
+import { OWN_PREFIX } from "../../spec/constants";
+import { nameOf, type ObjectName, without } from "../../spec/objects";
 import type { ReleaseSpec } from "../../spec/schema";
-import { run } from "../../support/process";
-import { inScratchDirectory } from "../../support/scratch";
+import { messageOf } from "../../support/errors";
+import { withArchiveOf } from "../../support/tar";
 import { assetPath } from "../assets";
+import type { Kubectl } from "../cluster/kubectl";
+import { objectsWithData } from "../losses/objects";
 import { bundledChart, chartFetch } from "../software/charts";
 import { proxySettings } from "../software/proxy";
 import type { TaskContext } from "../step";
 import type { Values } from "../transport/script";
-import type { Shell } from "../transport/shell";
+import { type KeptObject, readKept } from "./kept";
+import { type LiveObject, liveObjects } from "./live-objects";
+import { annotate, HELM_NAME, HELM_NAMESPACE, isCreatedBy, MARKER, type Owner } from "./ownership";
+import { Revision } from "./revisions";
+import { withSecretTexts } from "./secrets";
 
 /** Beyond Helm's own deadline, for fetching the chart. */
 const SPARE_SECONDS = 300;
@@ -26,19 +34,45 @@ const UPGRADE_FLAGS = [
 
 type Chart = NonNullable<ReleaseSpec["chart"]>;
 
-export async function installChart(
+const KEEP = "helm.sh/resource-policy";
+/** Beside a `KEEP` that the engine has set, and not the chart or the user. */
+const KEPT_BY_ENGINE = `${OWN_PREFIX}kept-from-helm`;
+
+export function isKeptByChart({ metadata: { annotations = {} } }: LiveObject): boolean {
+  return annotations[KEEP] === "keep" && !annotations[KEPT_BY_ENGINE];
+}
+
+/** Helm's upgrade then leaves these alone if the chart drops them, and their fate is the engine's to decide. */
+export function keepFromHelm(kubectl: Kubectl, objects: readonly LiveObject[]): Promise<void> {
+  const unmarked = objects.filter(({ metadata }) => metadata.annotations?.[KEEP] !== "keep");
+  return annotate(kubectl, unmarked, `${KEEP}=keep`, `${KEPT_BY_ENGINE}=true`);
+}
+
+/** All that a chart may have made. A try that was cut short is in no record but Helm's. */
+export function chartObjects(revisions: readonly Revision[], recorded: readonly ObjectName[] = []): ObjectName[] {
+  return [
+    ...recorded,
+    ...without(
+      revisions.flatMap(({ objects }) => objects),
+      recorded,
+    ),
+  ].map(nameOf);
+}
+
+async function upgrade(
   { session, shell, situation }: TaskContext,
   name: string,
   release: ReleaseSpec,
   chart: Chart,
 ): Promise<void> {
+  const chartValues = JSON.stringify(withSecretTexts(session, release, chart.values ?? {}));
   const helm = (origin: readonly string[], access: Values, file?: string): Promise<string> => {
     const flags = [...UPGRADE_FLAGS, `--timeout=${release.timeoutSeconds}s`, ...(release.wait ? ["--wait"] : [])];
     const values = {
       ...access,
       RELEASE: name,
       NAMESPACE: release.namespace,
-      VALUES: JSON.stringify(chart.values),
+      VALUES: chartValues,
       HAS_ARCHIVE: file !== undefined,
     };
     const options = {
@@ -49,14 +83,7 @@ export async function installChart(
   };
 
   const upload = (path: string): Promise<void> =>
-    inScratchDirectory(async (directory) => {
-      const archive = join(directory, "chart.tar");
-      // The variable keeps macOS from adding files of its own, which Helm would take for templates.
-      await run("tar", ["-c", "-f", archive, "-C", dirname(path), `./${basename(path)}`], {
-        env: { COPYFILE_DISABLE: "1" },
-      });
-      await helm([`./chart/${basename(path)}`], {}, archive);
-    });
+    withArchiveOf(path, async (archive) => void (await helm([`./chart/${basename(path)}`], {}, archive)));
 
   if ("asset" in chart) return upload(assetPath(session, chart.asset));
   const bundled = bundledChart(situation.bundle, chart);
@@ -65,7 +92,59 @@ export async function installChart(
   await helm(origin, { CA: ca, LOGINS: logins, PROXY: proxySettings(situation, "nodes") });
 }
 
-export async function removeChart(shell: Shell, name: string, namespace: string): Promise<void> {
+/** Helm adopts an object that bears the release's marks, and looks at none that the chart lacks. */
+async function offerTo(kubectl: Kubectl, { name, namespace }: Owner, objects: readonly ObjectName[]): Promise<void> {
+  const live = (await liveObjects(kubectl, objects)).map(nameOf);
+  await kubectl.send(["label", "--overwrite", `--field-manager=${MARKER}`, "app.kubernetes.io/managed-by=Helm"], live);
+  await annotate(kubectl, live, `${HELM_NAME}=${name}`, `${HELM_NAMESPACE}=${namespace}`);
+}
+
+/**
+ * @param release with its values in place
+ * @param earlier the objects that it has had
+ */
+export async function installChart(
+  context: TaskContext,
+  name: string,
+  release: ReleaseSpec & { readonly chart: Chart },
+  earlier: readonly ObjectName[],
+  kept: readonly KeptObject[],
+): Promise<void> {
+  const { kubectl } = context;
+  await keepFromHelm(kubectl, await objectsWithData(kubectl, await liveObjects(kubectl, earlier)));
+  await upgrade(context, name, release, release.chart).catch(async (error: unknown) => {
+    // Only Helm knows what the chart holds, and it names the first object that is in its way.
+    const [, kind, object] =
+      /(\w+) "([^"]+)" in namespace "[^"]*" exists and cannot be imported/.exec(messageOf(error)) ?? [];
+    if (!kept.some((other) => other.kind === kind && other.metadata.name === object)) throw error;
+    await offerTo(kubectl, { name, namespace: release.namespace, isChart: true }, kept);
+    await upgrade(context, name, release, release.chart);
+  });
+}
+
+/** Has Helm run the chart's hooks and delete what holds no data. Returns all that the chart had. */
+export async function uninstallChart(
+  kubectl: Kubectl,
+  owner: Owner,
+  recorded: readonly ObjectName[],
+): Promise<ObjectName[]> {
+  const revisions = await Revision.current(kubectl, owner);
+  const objects = chartObjects(revisions, recorded);
+  const live = await liveObjects(kubectl, objects);
+  const spared = [
+    ...(await objectsWithData(kubectl, live)),
+    ...live.filter((object) => !isCreatedBy(object, owner) || isKeptByChart(object)),
+    ...(await readKept(kubectl)),
+  ];
+  for (const revision of revisions) await revision.forget(kubectl, spared);
+  const { name, namespace } = owner;
   const ARGUMENTS = ["uninstall", name, "--ignore-not-found", "--wait", `--timeout=${REMOVE_SECONDS}s`];
-  await shell.run("releases/helm", { RELEASE: name, NAMESPACE: namespace, VALUES: "", HAS_ARCHIVE: false, ARGUMENTS });
+  await kubectl.shell.run("releases/helm", {
+    RELEASE: name,
+    NAMESPACE: namespace,
+    VALUES: "",
+    HAS_ARCHIVE: false,
+    ARGUMENTS,
+  });
+  return objects;
 }

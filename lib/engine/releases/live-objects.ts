@@ -1,40 +1,35 @@
+import { nameOf, type ObjectName } from "../../spec/objects";
 import type { Kubectl } from "../cluster/kubectl";
-import type { ObjectName } from "./records";
 
-/** An object keeps its identity from one API version to the next. */
-function kindAndName({ apiVersion, kind, metadata }: ObjectName): string {
-  return `${apiVersion.replace(/\/?[^/]*$/, "")}/${kind}/${metadata.name}`;
+/** One entry of an object's `managedFields`. */
+export interface FieldOwner {
+  readonly manager: string;
+  readonly operation: "Apply" | "Update";
+  readonly time?: string;
+  readonly subresource?: string;
+  readonly fieldsV1?: object;
 }
 
-/** Looks objects up by name. Only the API server knows which kinds have a namespace, so one side must come from it. */
-export function matcher(objects: readonly ObjectName[]): (other: ObjectName) => boolean {
-  const namespaces = new Map<string, (string | undefined)[]>();
-  for (const object of objects) {
-    namespaces.set(kindAndName(object), [...(namespaces.get(kindAndName(object)) ?? []), object.metadata.namespace]);
-  }
-  return (other) => {
-    const { namespace } = other.metadata;
-    return namespaces.get(kindAndName(other))?.some((known) => !known || !namespace || known === namespace) ?? false;
+export interface LiveObject extends ObjectName {
+  readonly metadata: ObjectName["metadata"] & {
+    readonly uid: string;
+    readonly creationTimestamp: string;
+    readonly annotations?: Readonly<Record<string, string>>;
+    readonly managedFields?: readonly FieldOwner[];
   };
 }
 
-export function nameOf({ apiVersion, kind, metadata: { name, namespace } }: ObjectName): ObjectName {
-  return { apiVersion, kind, metadata: { name, namespace } };
-}
-
-/** Those of the objects that exist, as the API server names them. */
-export async function liveObjects(kubectl: Kubectl, objects: readonly ObjectName[]): Promise<ObjectName[]> {
+/** Those of the objects that exist, each once, as the API server names them. */
+export async function liveObjects(kubectl: Kubectl, objects: readonly ObjectName[]): Promise<LiveObject[]> {
   if (objects.length === 0) return [];
-  const answer = await kubectl.shell.run(
-    "releases/live-objects",
-    {},
-    { input: objects.map((object) => JSON.stringify(object)).join("\n"), answers: true },
-  );
-  return [...answer.matchAll(/^(\S+) +(\S+) +(\S+) +(.+)$/gm)].map(
-    ([, apiVersion = "", kind = "", namespace, name = ""]) => ({
+  const input = [...new Set(objects.map((object) => JSON.stringify(nameOf(object))))].join("\n");
+  const answer = await kubectl.shell.run("releases/live-objects", {}, { input, answers: true });
+  const found = [...answer.matchAll(/^(\S+) (\S+) (\{[^\n]*)$/gm)].map(
+    ([, apiVersion = "", kind = "", metadata = ""]) => ({
       apiVersion,
       kind,
-      metadata: { name, namespace: namespace === "<none>" ? undefined : namespace },
+      metadata: JSON.parse(metadata) as LiveObject["metadata"],
     }),
   );
+  return [...new Map(found.map((object) => [object.metadata.uid, object])).values()];
 }

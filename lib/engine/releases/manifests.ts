@@ -1,29 +1,14 @@
-import { readFileSync } from "node:fs";
-import { checkedObjects, decodeText, type ManifestObject, parseManifest } from "../../spec/manifest";
+import type { ManifestObject } from "../../spec/manifest";
+import { finder, namespaceNamed, type ObjectName } from "../../spec/objects";
 import type { ReleaseSpec } from "../../spec/schema";
-import { bulleted, KubeupError } from "../../support/errors";
-import { type AssetHolder, assetPath } from "../assets";
 import type { Kubectl } from "../cluster/kubectl";
 import type { Session } from "../session";
-import { liveObjects, matcher } from "./live-objects";
-import type { ObjectName } from "./records";
-import { emptySecrets } from "./secrets";
-
-const DELETE_SECONDS = 300;
+import { manifestObjects } from "./contents";
+import type { KeptObject } from "./kept";
+import { type FieldOwner, type LiveObject, liveObjects } from "./live-objects";
+import { CREATED_BY, managerOf, setFieldOwners } from "./ownership";
 
 const isDefinition = ({ kind }: ObjectName): boolean => kind === "CustomResourceDefinition";
-
-/** Each with a namespace, which kubectl drops where a kind has none. Empty for a chart. */
-export function manifestObjects(session: AssetHolder, name: string, release: ReleaseSpec): ManifestObject[] {
-  const { manifest, namespace } = release;
-  const text = manifest?.asset ? decodeText(readFileSync(assetPath(session, manifest.asset))) : manifest?.content;
-  const { objects, problems } = text === undefined ? checkedObjects(manifest?.objects ?? []) : parseManifest(text);
-  if (problems.length > 0) throw new KubeupError("input", bulleted(`The manifest ${name} is not valid:`, problems));
-  return [...emptySecrets(release), ...objects].map((object) => ({
-    ...object,
-    metadata: { ...object.metadata, namespace: object.metadata.namespace ?? namespace },
-  }));
-}
 
 /** kubectl cannot follow one that only its user updates. */
 function rollsOut(object: ManifestObject): boolean {
@@ -34,45 +19,65 @@ function rollsOut(object: ManifestObject): boolean {
   );
 }
 
-export async function applyObjects(
-  kubectl: Kubectl,
+/** Of the objects that exist, those that are not this manifest's to own: no release made them, or theirs still has them. */
+function foreignObjects(
+  session: Session,
   name: string,
-  release: ReleaseSpec,
-  objects: readonly ManifestObject[],
-): Promise<void> {
-  const timeout = `--timeout=${release.timeoutSeconds}s`;
-  const manager = `kubeup-release-${name}`;
-  const home = { apiVersion: "v1", kind: "Namespace", metadata: { name: release.namespace } };
-  const isFoundation = (object: ObjectName): boolean => isDefinition(object) || object.kind === "Namespace";
-
-  await kubectl.apply([home]);
-  await kubectl.apply(objects.filter(isFoundation), manager);
-  await kubectl.send(["wait", "--for=condition=Established", timeout], objects.filter(isDefinition));
-  await kubectl.apply(
-    objects.filter((object) => !isFoundation(object)),
-    manager,
-  );
-  if (release.wait)
-    for (const object of objects.filter(rollsOut)) await kubectl.send(["rollout", "status", timeout], [object]);
+  live: readonly LiveObject[],
+  kept: readonly KeptObject[],
+): LiveObject[] {
+  const findKept = finder(kept);
+  const others = Object.entries(session.spec.releases ?? {}).filter(([other]) => other !== name);
+  const finders = new Map(others.map(([other, release]) => [other, finder(manifestObjects(session, other, release))]));
+  return live.filter((object) => {
+    const creator = object.metadata.annotations?.[CREATED_BY];
+    return !findKept(object) && (creator === undefined || finders.get(creator)?.(object) !== undefined);
+  });
 }
 
-/** Spares all that any of the spec's manifests has, so that an object can move from one to another. */
-export async function deleteObjects(
-  session: Session,
-  kubectl: Kubectl,
-  candidates: readonly ObjectName[],
+/**
+ * A forced apply takes the fields that it changes from their owners, and they would then go with the release. So the
+ * owners get their share back, and only what the release has added is its alone.
+ */
+async function shareFields(kubectl: Kubectl, before: readonly LiveObject[], manager: string): Promise<void> {
+  const findBefore = finder(before);
+  const isOthers = (owner: FieldOwner): boolean => owner.manager !== manager && owner.subresource !== "status";
+  for (const object of await liveObjects(kubectl, before)) {
+    const earlier = findBefore(object)?.metadata.managedFields?.filter(isOthers) ?? [];
+    const now = object.metadata.managedFields ?? [];
+    if (JSON.stringify(earlier) === JSON.stringify(now.filter(isOthers))) continue;
+    await setFieldOwners(kubectl, object, [...earlier, ...now.filter((owner) => !isOthers(owner))]);
+  }
+}
+
+export async function applyObjects(
+  { session, kubectl }: { readonly session: Session; readonly kubectl: Kubectl },
+  name: string,
+  release: ReleaseSpec,
+  given: readonly ManifestObject[],
+  kept: readonly KeptObject[],
 ): Promise<void> {
-  if (candidates.length === 0) return;
-  const releases = Object.entries(session.spec.releases ?? {});
-  const homes = releases.map(([, { namespace }]) => ({
-    apiVersion: "v1",
-    kind: "Namespace",
-    metadata: { name: namespace },
-  }));
-  const isWanted = matcher([
-    ...homes,
-    ...releases.flatMap(([name, release]) => manifestObjects(session, name, release)),
-  ]);
-  const unwanted = (await liveObjects(kubectl, candidates)).filter((object) => !isWanted(object)).reverse();
-  await kubectl.send(["delete", "--ignore-not-found", `--timeout=${DELETE_SECONDS}s`], unwanted);
+  const { namespace, timeoutSeconds, wait } = release;
+  const timeout = `--timeout=${timeoutSeconds}s`;
+  const manager = managerOf({ name, namespace, isChart: false });
+  const foreign = foreignObjects(session, name, await liveObjects(kubectl, given), kept);
+  const findForeign = finder(foreign);
+  const objects = given.map((object) => {
+    const annotations = { ...object.metadata.annotations, [CREATED_BY]: name };
+    return findForeign(object) ? object : { ...object, metadata: { ...object.metadata, annotations } };
+  });
+
+  const isFoundation = (object: ObjectName): boolean => isDefinition(object) || object.kind === "Namespace";
+  try {
+    await kubectl.apply(objects.filter(isFoundation), manager);
+    await kubectl.apply([namespaceNamed(namespace)]);
+    await kubectl.send(["wait", "--for=condition=Established", timeout], objects.filter(isDefinition));
+    await kubectl.apply(
+      objects.filter((object) => !isFoundation(object)),
+      manager,
+    );
+  } finally {
+    await shareFields(kubectl, foreign, manager);
+  }
+  if (wait) for (const object of objects.filter(rollsOut)) await kubectl.send(["rollout", "status", timeout], [object]);
 }

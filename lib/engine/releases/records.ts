@@ -1,14 +1,16 @@
+import type { ObjectName } from "../../spec/objects";
 import type { ReleaseSpec } from "../../spec/schema";
 import { sha256 } from "../../support/digest";
 import type { Kubectl } from "../cluster/kubectl";
-import { recordObject } from "../cluster/record";
+import { RECORD_LABEL, recordObject } from "../cluster/record";
 
 const NAME_PREFIX = "kubeup-release-";
 
-export interface ObjectName {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly metadata: { readonly name: string; readonly namespace?: string };
+export type ReclaimPolicy = NonNullable<ReleaseSpec["reclaimPolicy"]>;
+
+export interface RecordedObject extends ObjectName {
+  /** Tells which of its fields were the release's when that was last applied. */
+  readonly fields?: string;
 }
 
 /** What the cluster remembers of a release, so that it can be removed once the code no longer has it. */
@@ -18,12 +20,24 @@ export interface ReleaseRecord {
   readonly dependsOn: string[];
   /** Of the release as it was last applied with success. Empty while it is being applied. */
   readonly digest: string;
-  /** All that a manifest may have created. */
-  readonly objects: readonly ObjectName[];
+  /** The digest of what is being applied. */
+  readonly attempted?: string;
+  /** Changes with the values of its secret references, and says nothing of them. */
+  readonly secrets?: string;
+  /** All that it may have created or changed. */
+  readonly objects: readonly RecordedObject[];
+  /** The first records lack it. Their manifests' objects bear no mark, and their charts' objects are not listed. */
+  readonly reclaimPolicy?: ReclaimPolicy;
 }
 
-export function releaseDigest({ namespace, chart, manifest }: ReleaseSpec): string {
-  return sha256(JSON.stringify({ namespace, chart, manifest }));
+export function releaseDigest({ namespace, chart, manifest, literals }: ReleaseSpec): string {
+  return sha256(JSON.stringify({ namespace, chart, manifest, literals }));
+}
+
+/** What is recorded of a release beside its objects. */
+export function recordHeading(release: ReleaseSpec): Omit<ReleaseRecord, "objects"> {
+  const { chart, namespace, dependsOn, reclaimPolicy = "Retain" } = release;
+  return { isChart: chart !== undefined, namespace, dependsOn, reclaimPolicy, digest: releaseDigest(release) };
 }
 
 /** Helm cannot move a release to another namespace, nor take over a manifest's objects. */
@@ -45,10 +59,18 @@ export function parseReleaseRecords(
   );
 }
 
+export async function readReleaseRecords(kubectl: Kubectl): Promise<Record<string, ReleaseRecord>> {
+  return parseReleaseRecords(await kubectl.list("configmaps", `--selector=${RECORD_LABEL}`));
+}
+
+export function recordName(release: string): ObjectName {
+  return { apiVersion: "v1", kind: "ConfigMap", metadata: { name: NAME_PREFIX + release, namespace: "kube-system" } };
+}
+
 export function writeReleaseRecord(kubectl: Kubectl, name: string, record: ReleaseRecord): Promise<void> {
   return kubectl.apply([recordObject(NAME_PREFIX + name, { release: JSON.stringify(record) })]);
 }
 
-export async function deleteReleaseRecord(kubectl: Kubectl, name: string): Promise<void> {
-  await kubectl.run(["delete", "configmap", NAME_PREFIX + name, "--ignore-not-found"]);
+export function deleteReleaseRecord(kubectl: Kubectl, name: string): Promise<void> {
+  return kubectl.send(["delete", "--ignore-not-found"], [recordName(name)]);
 }

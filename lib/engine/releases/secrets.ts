@@ -1,20 +1,55 @@
 import { OWN_PREFIX } from "../../spec/constants";
-import type { ManifestObject } from "../../spec/manifest";
-import type { ReleaseSpec, Spec } from "../../spec/schema";
+import { secretAt, withSecretsAs } from "../../spec/literals";
+import { decodeText, type ManifestObject } from "../../spec/manifest";
+import { isSecret } from "../../spec/objects";
+import type { ReleaseSpec, SecretSpec, Spec } from "../../spec/schema";
 import { sha256 } from "../../support/digest";
 import { KubeupError } from "../../support/errors";
+import { readSecret, secretOrigin } from "../files/secret";
 import { bytesOf } from "../files/user-files";
+import type { Session } from "../session";
 import type { Shell } from "../transport/shell";
 
 type Data = Record<string, string>;
+type SecretObject = ManifestObject & { readonly data?: Data; readonly stringData?: Data };
 
 function base64(bytes: Buffer | string): string {
   return Buffer.from(bytes).toString("base64");
 }
 
-/** The Secrets of a manifest, with no data yet. Their names are known without their secrets. */
-export function emptySecrets({ manifest }: ReleaseSpec): ManifestObject[] {
-  return Object.keys(manifest?.secrets ?? {}).map((name) => ({ apiVersion: "v1", kind: "Secret", metadata: { name } }));
+function referencesOf({ manifest, literals }: ReleaseSpec): SecretSpec[] {
+  const texts = Object.values(manifest?.secrets ?? {}).flatMap(({ data }) => Object.values(data));
+  const own = texts.flatMap((text) => (typeof text === "object" && "secret" in text ? [text.secret] : []));
+  return [...own, ...(literals?.secrets ?? [])];
+}
+
+/** Editors and `echo` end a file with line breaks that are no part of the secret. */
+function secretText(secret: SecretSpec): string {
+  const text = decodeText(readSecret(secret));
+  if (!text.includes("\ufffd")) return text.replaceAll("\r\n", "\n").replace(/\n+$/, "");
+  throw new KubeupError("input", `${secretOrigin(secret)} is not text. Bytes fit only a key of a Secret.`);
+}
+
+/** A part of a release with its references' values as text. The result must reach no log. */
+export function withSecretTexts<Part>(session: Session, release: ReleaseSpec, part: Part): Part {
+  return withSecretsAs(part, release, (secret) => session.hide(secretText(secret)));
+}
+
+/** All goes into `data`, since the API server keeps no owner for `stringData` and would never drop one of its keys. */
+function filledSecret(session: Session, release: ReleaseSpec, { stringData, ...object }: SecretObject): SecretObject {
+  const encoded = (given: Data | undefined, isEncoded: boolean): [string, string][] =>
+    Object.entries(given ?? {}).map(([key, value]) => {
+      const secret = secretAt(value, release);
+      const text = secret ? "" : withSecretTexts(session, release, value);
+      // The API server says what is wrong with anything else.
+      if (typeof text !== "string") return [key, text];
+      const isReady = isEncoded && text === value;
+      const bytes = secret ? readSecret(secret) : Buffer.from(text, isReady ? "base64" : "utf8");
+      session.hide(bytes.toString());
+      return [key, session.hide(isReady ? text : base64(bytes))];
+    });
+  const data = Object.fromEntries([...encoded(object.data, true), ...encoded(stringData, false)]);
+  return { ...withSecretTexts(session, release, { ...object, data: undefined }), data };
 }
 
 async function selfSigned(master: Shell, name: string): Promise<Data> {
@@ -23,44 +58,59 @@ async function selfSigned(master: Shell, name: string): Promise<Data> {
   return { "tls.key": base64(pem.slice(0, split)), "tls.crt": base64(pem.slice(split)) };
 }
 
-/** Fills the Secrets, and marks each Deployment so that it restarts when they change. The result must reach no log. */
-export async function withSecrets(
+/** Fills the Secrets that an add-on asks for, and marks each Deployment so that it restarts when they change. */
+async function withOwnSecrets(
   master: Shell,
   { manifest }: ReleaseSpec,
-  objects: readonly ManifestObject[],
-): Promise<readonly ManifestObject[]> {
+  object: ManifestObject,
+): Promise<SecretObject & { spec?: object }> {
   const secrets = manifest?.secrets;
-  if (!secrets) return objects;
-  // Of the references and their versions, so it says nothing of a secret's value.
-  const annotations = { [`${OWN_PREFIX}secrets`]: sha256(JSON.stringify(secrets)) };
-  const completed = async (object: ManifestObject): Promise<ManifestObject & { data?: Data; spec?: object }> => {
-    if (object.kind === "Deployment") {
-      const { spec } = object as { spec?: { template: { metadata: object } } };
-      const template = { ...spec?.template, metadata: { ...spec?.template.metadata, annotations } };
-      return { ...object, spec: { ...spec, template } };
-    }
-    const secret = object.kind === "Secret" ? secrets[object.metadata.name] : undefined;
-    if (!secret) return object;
-    const given = Object.entries(secret.data).map(([key, text]) => [key, base64(bytesOf(text))] as const);
-    const made = secret.selfSignedFor ? await selfSigned(master, secret.selfSignedFor) : {};
-    return { ...object, data: { ...Object.fromEntries(given), ...made } };
-  };
-  return Promise.all(objects.map(completed));
+  if (secrets && object.kind === "Deployment") {
+    // Of the references and their versions, so it says nothing of a secret's value.
+    const annotations = { [`${OWN_PREFIX}secrets`]: sha256(JSON.stringify(secrets)) };
+    const { spec } = object as { spec?: { template: { metadata: object } } };
+    const template = { ...spec?.template, metadata: { ...spec?.template.metadata, annotations } };
+    return { ...object, spec: { ...spec, template } };
+  }
+  const secret = isSecret(object) ? secrets?.[object.metadata.name] : undefined;
+  if (!secret) return object;
+  const given = Object.entries(secret.data).map(([key, text]) => [key, base64(bytesOf(text))] as const);
+  const made = secret.selfSignedFor ? await selfSigned(master, secret.selfSignedFor) : {};
+  return { ...object, data: { ...Object.fromEntries(given), ...made } };
+}
+
+/** A manifest's objects as they are applied. The result must reach no log. */
+export async function withSecrets(
+  session: Session,
+  master: Shell,
+  release: ReleaseSpec,
+  objects: readonly ManifestObject[],
+): Promise<ManifestObject[]> {
+  const completed = await Promise.all(objects.map((object) => withOwnSecrets(master, release, object)));
+  return completed.map((object) =>
+    isSecret(object) ? filledSecret(session, release, object) : withSecretTexts(session, release, object),
+  );
+}
+
+/** What tells a later run whether the values of the release's references are still the same. */
+export async function sealSecrets(master: Shell, release: ReleaseSpec): Promise<string | undefined> {
+  const input = referencesOf(release)
+    .map((secret) => sha256(readSecret(secret)))
+    .join();
+  return input ? (await master.run("releases/seal", {}, { input, answers: true })).trim() : undefined;
 }
 
 /** The secrets that cannot be read on this computer. */
 export function releaseSecretProblems({ releases = {} }: Spec): string[] {
-  return Object.entries(releases).flatMap(([name, { manifest }]) =>
-    Object.values(manifest?.secrets ?? {})
-      .flatMap(({ data }) => Object.entries(data))
-      .flatMap(([key, text]) => {
-        try {
-          bytesOf(text);
-          return [];
-        } catch (error) {
-          if (!(error instanceof KubeupError)) throw error;
-          return [`${name}, ${key}: ${error.message}`];
-        }
-      }),
+  return Object.entries(releases).flatMap(([name, release]) =>
+    referencesOf(release).flatMap((secret) => {
+      try {
+        readSecret(secret);
+        return [];
+      } catch (error) {
+        if (!(error instanceof KubeupError)) throw error;
+        return [`${name}: ${error.message}`];
+      }
+    }),
   );
 }

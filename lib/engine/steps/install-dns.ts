@@ -6,9 +6,11 @@ import { isReady, type PodObject, podTrouble } from "../cluster/objects";
 import { writeRecord } from "../cluster/record";
 import { dnsObjects } from "../config/dns";
 import { KUBEADM_CONFIG } from "../config/kubeadm";
+import { systemDrift } from "../releases/system-objects";
 import { clusterStep } from "../step";
 import { awaitNodes } from "./await-nodes";
 import { installKubeProxy } from "./install-kube-proxy";
+import { removeReleases } from "./remove-releases";
 
 const SECONDS = 300;
 
@@ -23,17 +25,19 @@ export const installDns = clusterStep({
   name: "install-dns",
   title: "Set up the cluster's DNS",
   // Once the nodes are Ready the replicas spread over them.
-  after: [installKubeProxy, awaitNodes],
+  after: [installKubeProxy, removeReleases, awaitNodes],
   needsApi: true,
-  plan({ spec, cluster, membership }) {
+  plan(situation) {
+    const { spec, cluster, membership } = situation;
     const recorded = cluster?.record.dns;
     if (spec.network.dns === "none") return recorded ? { reason: "remove CoreDNS", digest: "" } : undefined;
     const digest = sha256(
       JSON.stringify([spec.kubernetesVersion, membership.imageTags.coredns, spec.network.dnsReplicas]),
     );
     const exists = cluster?.workloads.includes("Deployment/coredns");
-    if (exists && recorded === digest) return undefined;
-    return { reason: "install CoreDNS", restarts: exists ? ["coredns"] : [], digest };
+    const drift = exists ? systemDrift(situation, "dns") : undefined;
+    if (exists && recorded === digest && !drift) return undefined;
+    return { reason: `install CoreDNS${drift ? `: ${drift}` : ""}`, restarts: exists ? ["coredns"] : [], digest };
   },
   async run({ digest }, { shell, kubectl, situation }) {
     const { dns, dnsReplicas, podNetwork } = situation.spec.network;

@@ -5,9 +5,11 @@ import { writeRecord } from "../cluster/record";
 import { type DaemonSet, kubeProxyObjects, printKubeProxy } from "../components/kube-proxy-objects";
 import { rollKubeProxy } from "../components/roll-kube-proxy";
 import { kubeProxyConfiguration } from "../config/kubeadm";
+import { systemDrift } from "../releases/system-objects";
 import type { Situation } from "../situation";
 import { clusterStep } from "../step";
 import { configure } from "./configure";
+import { exemptSystem } from "./exempt-system";
 import { found } from "./found";
 import { restartKubelets } from "./restart-kubelets";
 import { restoreControlPlane } from "./restore-control-plane";
@@ -31,7 +33,7 @@ function stamped(daemonSet: DaemonSet, digest: string): object {
 export const installKubeProxy = clusterStep({
   name: "install-kube-proxy",
   title: "Install kube-proxy",
-  after: [configure, found, restoreControlPlane, restartKubelets, upgradeMinions],
+  after: [configure, found, restoreControlPlane, exemptSystem, restartKubelets, upgradeMinions],
   needsApi: true,
   plan(situation) {
     const { cluster, spec } = situation;
@@ -44,9 +46,10 @@ export const installKubeProxy = clusterStep({
       ]),
     );
     const exists = cluster?.workloads.includes("DaemonSet/kube-proxy") ?? false;
-    if (exists && cluster?.record["kube-proxy"] === digest) return undefined;
+    const drift = exists ? systemDrift(situation, "kube-proxy") : "it is not there";
+    if (!drift && cluster?.record["kube-proxy"] === digest) return undefined;
     const restarts = exists ? ["kube-proxy"] : [];
-    return { reason: exists ? "its version or settings changed" : "it is not there", restarts, exists, digest };
+    return { reason: drift ?? "its version or settings changed", restarts, exists, digest };
   },
   async run({ exists, digest }, context) {
     const { shell, kubectl, situation } = context;

@@ -1,6 +1,7 @@
 import { inDependencyOrder } from "../../spec/releases";
-import { removeChart } from "../releases/charts";
-import { deleteObjects } from "../releases/manifests";
+import { uninstallChart } from "../releases/charts";
+import { letGo } from "../releases/let-go";
+import { markFirstRecord } from "../releases/ownership";
 import { deleteReleaseRecord, isSameRelease } from "../releases/records";
 import { clusterStep } from "../step";
 import { installPrograms } from "./install-programs";
@@ -21,9 +22,10 @@ export const removeReleases = clusterStep({
       );
     return gone.map((record) => ({ reason: record.name, record }));
   },
-  async run({ record }, { session, shell, kubectl }) {
-    if (record.isChart) await removeChart(shell, record.name, record.namespace);
-    else await deleteObjects(session, kubectl, record.objects);
+  async run({ record }, { session, kubectl }) {
+    await markFirstRecord(kubectl, record.name, record);
+    const objects = record.isChart ? await uninstallChart(kubectl, record, record.objects) : record.objects;
+    await letGo(session, kubectl, record, objects);
     await deleteReleaseRecord(kubectl, record.name);
   },
 });

@@ -7,8 +7,8 @@ import { BRICKS, GLUSTER_PREFIX } from "../storage/layout";
 import { unmount } from "../storage/mounts";
 import { claimOf, deleteOffer, losesData, type Offer, withdrawnOffers } from "../storage/offers";
 import { isStorageNode, ownStorage } from "../storage/pool";
-import { applyWorkloads } from "./apply-workloads";
 import { arrangeVolumes, poolOf } from "./provide-volumes";
+import { reclaim } from "./reclaim";
 
 /** For a claim that this run has deleted with its chart, and whose pods are ending. */
 const RELEASE_SECONDS = 60;
@@ -18,7 +18,8 @@ async function awaitUnclaimed(kubectl: Kubectl, name: string): Promise<void> {
     const offers = await kubectl.list<Offer>("persistentvolumes", `--field-selector=metadata.name=${name}`);
     return offers.flatMap((offer) => claimOf(offer) ?? []).map((claim) => `the claim ${claim} still holds it`);
   }).catch((error: unknown) => {
-    const advice = "Delete the claim, or put the volume back in the code.";
+    const advice =
+      'Put the volume back in the code, or delete the claim: a release keeps it unless its reclaimPolicy is "Delete".';
     throw new KubeupError("refused", `volume "${name}" stays as it is: ${messageOf(error)}. ${advice}`);
   });
 }
@@ -27,7 +28,7 @@ async function awaitUnclaimed(kubectl: Kubectl, name: string): Promise<void> {
 export const withdrawVolumes = clusterStep({
   name: "withdraw-volumes",
   title: "Withdraw the volumes that have left the code",
-  after: [arrangeVolumes, applyWorkloads],
+  after: [arrangeVolumes, reclaim],
   needsApi: true,
   plan: ({ spec, cluster }) =>
     withdrawnOffers(spec, cluster?.offers).map((offer) => {

@@ -1,3 +1,4 @@
+import { abandonAdvice, abandonedMachines } from "../../spec/lost";
 import type { Node } from "../../spec/nodes";
 import type { Departure } from "../../spec/volumes";
 import { KubeupError } from "../../support/errors";
@@ -9,8 +10,6 @@ import type { GlusterVolume } from "./facts";
 import { readHealth, type VolumeHealth } from "./health";
 import { type Brick, isOn } from "./layout";
 import { isStorageNode, StoragePool } from "./pool";
-
-const ABANDON = "KUBEUP_ABANDON_DATA";
 
 /** Why a machine's brick cannot be done without just now; nothing if it can. */
 export function replicaProblem(
@@ -84,14 +83,14 @@ export async function awaitReplicas(
 
 /** Asks Gluster itself, since a volume that has left the code may still hold data. */
 export async function departureProblems(session: Session, departures: readonly Departure[]): Promise<string[]> {
-  const abandoned = process.env[ABANDON]?.split(",") ?? [];
+  const abandoned = abandonedMachines();
   const leaving = departures.map(({ name }) => session.node(name));
   const pool = await surveyPool(session);
   const problems: string[] = [];
   for (const { name, isReplaced } of departures.filter((departure) => !abandoned.includes(departure.name))) {
     const node = session.node(name);
     const held = volumesOn(pool, node).map(([volume]) => `"${volume}"`);
-    const lastResort = `If its data is lost for good, deploy with ${ABANDON}=${name}.`;
+    const lastResort = abandonAdvice(name);
     if (!pool.speaker) {
       problems.push(
         `no storage node can say whether ${name} holds data. Bring ${pool.absent.join(" or ")} back. ${lastResort}`,

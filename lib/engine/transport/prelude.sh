@@ -78,6 +78,11 @@ remove_kubeconfigs() {
 # Usage: is_closed ADDRESS PORT
 is_closed() { ! can_connect 1 "$1" "$2"; }
 
+# A member that is over its quota still votes and answers reads, so that alone does not count against it.
+is_etcd_healthy() {
+  curl --silent --show-error --fail-with-body --noproxy '*' --max-time 5 'http://127.0.0.1:2381/health?exclude=NOSPACE'
+}
+
 # Usage: ask_etcd CERTIFICATE URL PATH JSON
 ask_etcd() {
   local pki=/etc/kubernetes/pki

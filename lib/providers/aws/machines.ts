@@ -5,7 +5,7 @@ import type { MachineShape } from "../../terraform/out-of-date";
 import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import { literal } from "../../terraform/text";
 import { DEFAULT_DISK_SIZE_GIB } from "../cloud/machine-types";
-import type { MachineField, PlacedMachines } from "../cloud/machines";
+import { type MachineField, type PlacedMachines, releaseOnDestroy } from "../cloud/machines";
 import { userData, userDataProblems } from "../cloud/user-data";
 import type { Context } from "./context";
 import type { MachineSettings } from "./settings";
@@ -97,6 +97,7 @@ export class AwsMachines extends Construct {
       lifecycle: { ignoreChanges: KEPT_UNTIL_REPLACED, replaceTriggeredBy: [`${generations.address}[each.key]`] },
     });
     this.instances.addOverride("for_each", `\${${wanted}}`);
+    releaseOnDestroy(this.instances, cluster);
     this.instances.addOverride("lifecycle.postcondition", [stillHasItsSubnet(subnets, context)]);
 
     // A stopped instance has no public address. A name that never resolves keeps the spec valid.

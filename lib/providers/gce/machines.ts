@@ -2,7 +2,7 @@ import { ComputeInstance, type ComputeInstanceConfig } from "@cdktf/provider-goo
 import { logicalId } from "../../spec/addresses";
 import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import { DEFAULT_DISK_SIZE_GIB } from "../cloud/machine-types";
-import type { MachineField, PlacedMachines } from "../cloud/machines";
+import { type MachineField, type PlacedMachines, releaseOnDestroy } from "../cloud/machines";
 import { userData, userDataProblems } from "../cloud/user-data";
 import { addressOf, type Context } from "./context";
 import { defaultDiskType, defaultImage, maintenancePolicy } from "./machine-types";
@@ -120,6 +120,7 @@ export class GceMachines {
       },
     });
     this.instances.addOverride("for_each", `\${${this.wanted}}`);
+    releaseOnDestroy(this.instances, cluster);
 
     // Terraform takes quadratic time without this local. A stopped instance has no public address, and a name that
     // never resolves keeps the spec valid.

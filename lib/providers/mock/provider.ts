@@ -3,7 +3,7 @@ import { logicalId } from "../../spec/addresses";
 import { Cidr } from "../../spec/cidr";
 import { sha256 } from "../../support/digest";
 import { OutOfDateMachines } from "../../terraform/out-of-date";
-import { addLocal, DataResource } from "../../terraform/pieces";
+import { addLocal, DataResource, stringToken } from "../../terraform/pieces";
 import type { ClusterRequest, Infrastructure, Machine, PoolRequest, Provider } from "../provider";
 
 const DEFAULT_NODE_CIDR = "10.0.0.0/16";
@@ -15,9 +15,13 @@ class MockInfrastructure implements Infrastructure {
   private readonly taken = new Set<number>();
   private readonly outOfDate: OutOfDateMachines;
   private readonly generations = new Map<string, number>();
+  private readonly report: string;
   private count = 0;
 
-  constructor(scope: Construct, cluster: ClusterRequest) {
+  constructor(
+    private readonly scope: Construct,
+    cluster: ClusterRequest,
+  ) {
     this.outOfDate = new OutOfDateMachines(scope, cluster.name);
     // All that there is of a machine: what it was made from.
     const machines = new DataResource(scope, logicalId(cluster.name, "machine"), {
@@ -28,6 +32,8 @@ class MockInfrastructure implements Infrastructure {
     });
     this.outOfDate.read(machines.address, "machine.input");
 
+    const ids = `\${{for name, machine in ${machines.address} : name => machine.id}}`;
+    this.report = addLocal(scope, cluster.name, "report", () => ids);
     this.range = Cidr.tryParse(cluster.nodeCidr) ?? Cidr.parse(DEFAULT_NODE_CIDR);
     const capacity = this.range.size - FIRST_ADDRESS - 1;
     this.capacity = capacity;
@@ -47,7 +53,7 @@ class MockInfrastructure implements Infrastructure {
     for (const name of pool.machineNames) this.generations.set(name, pool.generations[name] ?? 0);
     return pool.machineNames.map((name) => ({
       name,
-      id: `${name}.${this.generations.get(name)}`,
+      id: stringToken(this.scope, `${this.report}.${name}`),
       address: this.allocate(name),
       ssh: { host: `${name}.invalid` },
     }));

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { foreseeTasks } from "../../engine/model/foresee";
+import { assumedRoom, leavingMachines, roomProblems } from "../../spec/departures";
 import { changedSettings, machineSettings, unsafeEdits } from "../../spec/edits";
 import type { Outline } from "../../spec/outline";
 import { outlineProblems } from "../../spec/rules";
@@ -11,6 +12,7 @@ import { isPending, plainText } from "../templates";
 import { differences } from "./differences";
 import type { Effect } from "./effect";
 import { machineEffects, machinesOf, stayingMachines } from "./machines";
+import { taintEffects } from "./settings";
 import { standInSpec, withPlainRanges } from "./stand-ins";
 import { code, countedByRole, escaped, someNames } from "./words";
 import { workEffects } from "./work";
@@ -30,12 +32,15 @@ function refusals(before: Outline, after: Outline): Effect[] {
   // These rules are for resolved values. Synth has applied them to the plain ones, but not to a variable's default.
   const faults = isPending(JSON.stringify({ ...after, provider: undefined })) ? [] : outlineProblems(wanted);
   const changes = changedSettings(machineSettings(deployed), machineSettings(wanted));
+  const unsafe = faults.length > 0 ? [] : unsafeEdits(deployed, wanted);
   const problems =
     faults.length > 0
       ? faults
       : [
           ...changes,
-          ...unsafeEdits(deployed, wanted),
+          ...(unsafe.length > 0
+            ? unsafe
+            : roomProblems(deployed, wanted, leavingMachines(deployed, wanted), assumedRoom())),
           ...volumeEditProblems(before.volumeLayouts, after.volumeLayouts),
         ];
   return problems.map((problem) => ({ severity: "refused", text: escaped(plainText(problem)) }));
@@ -77,6 +82,7 @@ export function clusterEffects(before: DeclaredCluster, declared: DeclaredCluste
     ...open,
     ...machineEffects(before.outline, after.outline),
     ...outlineEffects(before.outline, after.outline),
+    ...taintEffects(before.spec, after.spec),
     ...engineEffects(before, after),
   ];
 }

@@ -1,5 +1,5 @@
 /** From the mildest to the gravest. */
-export const SEVERITIES = ["change", "disruptive", "destructive", "refused"] as const;
+export const SEVERITIES = ["change", "disruptive", "destructive", "exposing", "refused"] as const;
 
 export type Severity = (typeof SEVERITIES)[number];
 

@@ -1,6 +1,6 @@
 import { counted } from "../../support/words";
 import type { Difference } from "./differences";
-import type { Effect } from "./effect";
+import { type Effect, isAtLeast } from "./effect";
 import type { Change } from "./outputs";
 import { code } from "./words";
 
@@ -8,7 +8,7 @@ const MOST_ROWS = 50;
 const WIDEST_VALUE = 100;
 
 function bullet({ severity, text }: Effect): string {
-  return severity === "refused" || severity === "destructive" ? `- **${severity}:** ${text}` : `- ${text}`;
+  return isAtLeast(severity, "destructive") ? `- **${severity}:** ${text}` : `- ${text}`;
 }
 
 /** Of a long value it shows the part where the two begin to differ. */

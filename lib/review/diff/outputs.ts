@@ -10,6 +10,8 @@ import { clusterEffects, creationEffects } from "./cluster";
 import { withDefaults } from "./defaults";
 import { type Difference, differences } from "./differences";
 import type { Effect } from "./effect";
+import { releaseChanges } from "./objects";
+import { backendEffects, exposureEffects } from "./settings";
 import { someNames } from "./words";
 
 /** What changes in one cluster or, with no `cluster`, in the rest of its stack. */
@@ -32,7 +34,7 @@ const FOR_NEW_MACHINES = /^(pools\.[^.]+\.(cpus|memoryMiB|diskSizeGiB)|provider\
 
 const LEFT_BEHIND: Effect = {
   severity: "destructive",
-  text: "takes it out of the code, which destroys or abandons its machines with no drain. Run `cdktf destroy` first.",
+  text: "takes it out of the code, which abandons its machines. Run `cdktf destroy` first or, for a renamed stack, move the state along.",
 };
 
 function readSide(directory: string | undefined): Side {
@@ -77,10 +79,24 @@ function changeOfBoth(
   resources: readonly Difference[],
 ): Omit<Change, "stack"> {
   const effects = clusterEffects(before, after);
-  const settings = [...differences(readableSpec(before), readableSpec(after)), ...resources].filter(
+  const [old, wanted] = [before, after].map((cluster) => {
+    const spec = readableSpec(cluster);
+    return { ...spec, releases: spec.releases ?? {} };
+  });
+  const ofSpec = differences(old, wanted);
+  const hasNewContent = (name: string): boolean =>
+    ofSpec.some(
+      ({ path: [first, second, third = ""] }) =>
+        first === "releases" && second === name && /^(chart|manifest)$/.test(third),
+    );
+  const objects = releaseChanges(before, after, hasNewContent);
+  const isItemised = ({ path: [first, name = "", third = "manifest", fourth] }: Difference): boolean =>
+    first === "releases" && objects.itemised.includes(name) && third === "manifest" && fourth !== "secrets";
+  const settings = [...ofSpec.filter((each) => !isItemised(each)), ...objects.settings, ...resources].filter(
     (each) => !isAboutMembers(each),
   );
   if (effects.some(({ severity }) => severity === "refused")) return { effects, settings };
+  effects.push(...objects.effects, ...exposureEffects(settings));
   const isDeferred = (each: Difference): boolean =>
     [FOR_NEW_MACHINES, REQUESTS].some((form) => form.test(each.path.join("."))) || isIgnored(each, after.document);
   const deferred = [...new Set(settings.filter(isDeferred).map(({ path }) => path.at(-1) ?? ""))];
@@ -104,13 +120,15 @@ function stackChanges(stack: string, before: Side, after: Side): Change[] {
   const clusters = [...new Set([...before.clusters.keys(), ...after.clusters.keys()])].map((cluster): Change => {
     const [old, wanted] = [before.clusters.get(cluster), after.clusters.get(cluster)];
     if (old && wanted) return { stack, cluster, ...changeOfBoth(old, wanted, resourcesOf(cluster)) };
-    // The gate leaves the stack with its last cluster.
-    const gone: Effect =
-      after.clusters.size > 0 ? { severity: "refused", text: goneClusterProblem(cluster) } : LEFT_BEHIND;
+    // Nothing runs for a stack that has left the code.
+    const gone: Effect = after.document.terraform
+      ? { severity: "refused", text: goneClusterProblem(cluster) }
+      : LEFT_BEHIND;
     return { stack, cluster, effects: wanted ? creationEffects(wanted) : [gone], settings: [] };
   });
   // The values of the user's own resources are not shown, since they may be secret.
-  return [...clusters, { stack, effects: resourceEffects(resourcesOf(undefined)), settings: [] }];
+  const effects = [...backendEffects(before.document, after.document), ...resourceEffects(resourcesOf(undefined))];
+  return [...clusters, { stack, effects, settings: [] }];
 }
 
 /** What deploying one synthesized output would do where the other is deployed. */

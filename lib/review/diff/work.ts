@@ -1,7 +1,6 @@
 // The engine's plan in sentences.
 import { STEPS } from "../../engine/plan";
 import type { Task } from "../../engine/step";
-import { removeReleases } from "../../engine/steps/remove-releases";
 import { withdrawVolumes } from "../../engine/steps/remove-volumes";
 import type { Effect } from "./effect";
 import { code, countedByRole, escaped, joined, type NamedMachine, someNames } from "./words";
@@ -17,8 +16,8 @@ const COMPONENTS: Readonly<Record<string, string>> = {
   etcd: "etcd",
 };
 
-/** These only wait and check. */
-const IDLE_STEP = /^(await-|validate-|verify-|smoke$)/;
+/** These only wait, check or keep books, or are told of object by object. */
+const IDLE_STEP = /^(await-|validate-|verify-|keep-|(smoke|remove-releases|reclaim)$)/;
 
 type Machines = ReadonlyMap<string, NamedMachine>;
 
@@ -56,9 +55,6 @@ function restartEffects(tasks: readonly Task[], machines: Machines): Effect[] {
 /** A step that this knows nothing of still gets a sentence, from its title and its reasons. */
 function stepEffect(step: string, tasks: readonly Task[], machines: Machines): Effect {
   const reasons = [...new Set(tasks.map(({ work }) => work.reason))];
-  if (step === removeReleases.name) {
-    return { severity: "destructive", text: `removes ${someNames(reasons)} from the cluster, with what it made there` };
-  }
   if (step === withdrawVolumes.name) {
     return { severity: "destructive", text: `removes the volume ${escaped(joined(reasons))}` };
   }

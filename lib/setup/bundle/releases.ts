@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { assetPath } from "../../engine/assets";
-import { manifestObjects } from "../../engine/releases/manifests";
+import { manifestObjects, openRelease } from "../../engine/releases/contents";
 import { allRegistries, hostOf, readRegistries } from "../../engine/software/access";
 import { chartIdentity, type RemoteChart } from "../../engine/software/charts";
 import type { Bundle } from "../../spec/bundle";
@@ -40,7 +40,7 @@ export class ReleaseGatherer {
   private async namedImages(name: string, release: ReleaseSpec): Promise<string[]> {
     const { kubernetesVersion, directory } = this.wants;
     const assets = { options: { directory } };
-    const { chart, manifest, namespace } = release;
+    const { chart, manifest, namespace } = openRelease(assets, release);
     const whole: unknown[] = [chart?.values, manifest?.objects, manifest?.content];
     if (whole.includes(UNKNOWN)) throw unresolved("all that it holds");
     if (!chart) return imagesIn(manifestObjects(assets, name, release));
@@ -48,7 +48,7 @@ export class ReleaseGatherer {
     const objects = await renderChart(this.helm, path, {
       release: name,
       namespace,
-      values: chart.values,
+      values: chart.values ?? {},
       kubernetesVersion,
     });
     return [...imagesIn(objects), ...("asset" in chart ? [] : operandImages(chart))];

@@ -1,0 +1,28 @@
+import { assumedRoom, roomProblems } from "../../spec/departures";
+import { lostMachines } from "../../spec/lost";
+import type { Outline } from "../../spec/outline";
+import type { Spec } from "../../spec/schema";
+import { storageDepartures } from "../../spec/volumes";
+import type { State } from "../state";
+import { readStack } from "../synthesized";
+import { deployedTarget } from "./deployed-target";
+
+/** Asks the live cluster while Terraform plans, if machines would go. Each one's destroy step asks again. */
+export async function plannedLosses(
+  deployed: Spec,
+  wanted: Outline,
+  leaving: readonly string[],
+  state: State,
+): Promise<string[]> {
+  if (leaving.length + storageDepartures(deployed, wanted).length === 0) return [];
+  if (deployed.provider.machines === "simulated")
+    return roomProblems(deployed, wanted, leaving, assumedRoom(lostMachines()));
+
+  const target = await deployedTarget(wanted.name, state, readStack(process.cwd()));
+  const { Session } = await import("../../engine/session.js");
+  const { surveyBefore, whatWouldBeLost } = await import("../../engine/losses/machines.js");
+  const departure = { leaving, wanted };
+  return Session.run({ ...target, verb: "check", impatient: true, observer: () => undefined }, async (session) =>
+    whatWouldBeLost(session, departure, await surveyBefore(session, departure, false)),
+  );
+}

@@ -1,0 +1,29 @@
+import type { Spec } from "../../spec/schema";
+import { type ManagedFile, scriptFile, timerFiles } from "../config/managed-file";
+import type { PlannedNode, Situation } from "../situation";
+
+const SCRIPT = "/usr/local/sbin/kubeup-defragment";
+/** etcd's own. */
+export const DEFAULT_QUOTA = 2 * 1024 ** 3;
+
+export const ETCD_IS_FULL = "etcd has reached its quota and takes no writes";
+export const RAISE_QUOTA = 'Raise components: { etcd: { flags: { "quota-backend-bytes": … } } }, and deploy.';
+
+export function quotaOf({ components }: Spec): number {
+  const given = Number(components?.etcd?.flags?.["quota-backend-bytes"]);
+  return given > 0 ? given : DEFAULT_QUOTA;
+}
+
+/** Each member has minutes of its own, since it answers nothing while it is defragmented. */
+export function defragmentationFiles(node: PlannedNode, { etcdNodes }: Situation): ManagedFile[] {
+  if (!node.holdsEtcd) return [];
+  const minute = etcdNodes.findIndex(({ name }) => name === node.name) * 2 + 1;
+  return [
+    scriptFile(SCRIPT, "etcd/upkeep", { ACTION: "scheduled", DEFAULT_QUOTA }),
+    ...timerFiles("kubeup-defragment", {
+      Unit: { Description: "Defragments etcd once it nears its quota", ConditionPathExists: "/var/lib/etcd/member" },
+      Service: { ExecStart: SCRIPT, TimeoutStartSec: "14min" },
+      Timer: { OnCalendar: `*-*-* *:${minute}/15:00 UTC`, AccuracySec: "1s" },
+    }),
+  ];
+}

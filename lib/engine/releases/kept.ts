@@ -1,0 +1,35 @@
+// The objects that have left the code and are still in the cluster. A release that names one takes it over.
+import { describeObject, type ObjectName, without } from "../../spec/objects";
+import type { Kubectl } from "../cluster/kubectl";
+import type { KubeObject } from "../cluster/objects";
+import { recordObject } from "../cluster/record";
+
+const KEPT_NAME = "kubeup-kept";
+
+export interface KeptObject extends ObjectName {
+  /** The release that had it. */
+  readonly release: string;
+  /** Set under `reclaimPolicy: "Delete"`. It goes once the run's other releases have had their chance to take it over. */
+  readonly isDoomed?: boolean;
+}
+
+export function parseKept(configMaps: readonly (KubeObject & { data?: { objects?: string } })[]): KeptObject[] {
+  const text = configMaps.find(({ metadata }) => metadata.name === KEPT_NAME)?.data?.objects;
+  return JSON.parse(text ?? "[]") as KeptObject[];
+}
+
+export async function readKept(kubectl: Kubectl): Promise<KeptObject[]> {
+  return parseKept(await kubectl.list("configmaps", `--field-selector=metadata.name=${KEPT_NAME}`));
+}
+
+export function writeKept(kubectl: Kubectl, objects: readonly KeptObject[]): Promise<void> {
+  return kubectl.apply([recordObject(KEPT_NAME, { objects: JSON.stringify(objects) })]);
+}
+
+export async function addKept(kubectl: Kubectl, objects: readonly KeptObject[]): Promise<void> {
+  if (objects.length > 0) await writeKept(kubectl, [...without(await readKept(kubectl), objects), ...objects]);
+}
+
+export function describeKept(object: KeptObject): string {
+  return `${describeObject(object)} (of ${object.release})`;
+}

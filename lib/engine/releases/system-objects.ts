@@ -1,0 +1,46 @@
+// The objects that the engine itself keeps in kube-system, and that a manifest may patch.
+import type { ObjectName } from "../../spec/objects";
+import type { Situation } from "../situation";
+import { releaseDigest } from "./records";
+
+export const SYSTEM_OBJECTS = {
+  dns: [
+    "Deployment/coredns",
+    "ConfigMap/coredns",
+    "Service/kube-dns",
+    "ServiceAccount/coredns",
+    "ClusterRole/system:coredns",
+    "ClusterRoleBinding/system:coredns",
+  ],
+  "kube-proxy": [
+    "DaemonSet/kube-proxy",
+    "ConfigMap/kube-proxy",
+    "ServiceAccount/kube-proxy",
+    "Role/kube-proxy",
+    "RoleBinding/kube-proxy",
+    "ClusterRoleBinding/kubeadm:node-proxier",
+  ],
+} as const;
+
+export type SystemPart = keyof typeof SYSTEM_OBJECTS;
+
+export function patches(objects: readonly ObjectName[], part: SystemPart): boolean {
+  const names: readonly string[] = SYSTEM_OBJECTS[part];
+  return objects.some(
+    ({ kind, metadata: { name, namespace = "kube-system" } }) =>
+      namespace === "kube-system" && names.includes(`${kind}/${name}`),
+  );
+}
+
+/** Why a part that is installed has to be applied again, if it has to. */
+export function systemDrift({ spec, cluster }: Situation, part: SystemPart): string | undefined {
+  const gone = SYSTEM_OBJECTS[part].filter((name) => !cluster?.workloads.includes(name));
+  if (gone.length > 0) return `${gone.join(", ")} is gone`;
+  // The values that a patch has replaced come back only this way.
+  const [patcher] =
+    Object.entries(cluster?.releases ?? {}).find(([name, { isChart, objects, digest }]) => {
+      const release = spec.releases?.[name];
+      return !isChart && patches(objects, part) && (!release || releaseDigest(release) !== digest);
+    }) ?? [];
+  return patcher && `the manifest ${patcher}, which patched it, has changed`;
+}

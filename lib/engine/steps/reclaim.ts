@@ -1,0 +1,51 @@
+import { DATA_KINDS, describeObject, groupAndKind, namespaceNamed, without } from "../../spec/objects";
+import { listed } from "../../support/words";
+import { readKept, writeKept } from "../releases/kept";
+import { deleteObjects } from "../releases/let-go";
+import { liveObjects } from "../releases/live-objects";
+import { readReleaseRecords, releaseDigest } from "../releases/records";
+import { clusterStep } from "../step";
+import { applyWorkloads } from "./apply-workloads";
+import { removeReleases } from "./remove-releases";
+
+const ORDER = Object.keys(DATA_KINDS);
+
+/** Last, so that a release which was only renamed has taken its objects over by now. */
+export const reclaim = clusterStep({
+  name: "reclaim",
+  title: 'Delete the data that has left a release under reclaimPolicy "Delete"',
+  after: [removeReleases, applyWorkloads],
+  needsApi: true,
+  plan({ spec, cluster }) {
+    const changing = Object.entries(cluster?.releases ?? {}).filter(([name, record]) => {
+      const release = spec.releases?.[name];
+      const policies = [record.reclaimPolicy, release?.reclaimPolicy];
+      return policies.includes("Delete") && (!release || releaseDigest(release) !== record.digest);
+    });
+    const doomed = (cluster?.kept ?? []).filter(({ isDoomed }) => isDoomed);
+    const names = [...changing.map(([name]) => name), ...doomed.map(describeObject)];
+    return names.length > 0 ? { reason: listed(names) } : undefined;
+  },
+  async run(_work, { session, kubectl }) {
+    const kept = await readKept(kubectl);
+    if (!kept.some(({ isDoomed }) => isDoomed)) return;
+    // A namespace stays while it holds what another release has, or what is kept without such consent.
+    const records = Object.values(await readReleaseRecords(kubectl));
+    const staying = [...records.flatMap(({ objects }) => objects), ...kept.filter(({ isDoomed }) => !isDoomed)];
+    const homes = [
+      ...records.map(({ namespace }) => namespace),
+      ...staying.flatMap(({ metadata }) => metadata.namespace ?? []),
+    ];
+    const doomed = without(
+      kept.filter(({ isDoomed }) => isDoomed),
+      [...staying, ...homes.map(namespaceNamed)],
+    );
+    doomed.sort((a, b) => ORDER.indexOf(groupAndKind(a)) - ORDER.indexOf(groupAndKind(b)));
+    await deleteObjects(kubectl, await liveObjects(kubectl, doomed));
+    await writeKept(
+      kubectl,
+      without(kept, doomed).map((object) => ({ ...object, isDoomed: undefined })),
+    );
+    if (doomed.length > 0) session.notice(`Deleted ${listed(doomed.map(describeObject))}.`);
+  },
+});

@@ -1,0 +1,74 @@
+// Kubernetes objects for the tests on real clusters. Their pods meet the `restricted` pod security level.
+import { SMOKE_IMAGE } from "../../lib/spec/bundle";
+
+export const configMap = (name, data = {}) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name }, data });
+export const namespace = (name) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
+
+export function claim(name, spec = {}) {
+  const asked = { accessModes: ["ReadWriteOnce"], storageClassName: "", resources: { requests: { storage: "1Mi" } } };
+  return { apiVersion: "v1", kind: "PersistentVolumeClaim", metadata: { name }, spec: { ...asked, ...spec } };
+}
+
+/** A folder of one node, and a claim of the same name that binds it. */
+export function localVolume(name, node, path) {
+  const onNode = { matchExpressions: [{ key: "kubernetes.io/hostname", operator: "In", values: [node] }] };
+  const spec = {
+    accessModes: ["ReadWriteOnce"],
+    capacity: { storage: "1Mi" },
+    local: { path },
+    nodeAffinity: { required: { nodeSelectorTerms: [onNode] } },
+  };
+  return [{ apiVersion: "v1", kind: "PersistentVolume", metadata: { name }, spec }, claim(name, { volumeName: name })];
+}
+
+export function deployment(name, { replicas = 1, script = "exec /bin/busybox sleep inf", container = {} } = {}) {
+  const securityContext = {
+    runAsNonRoot: true,
+    runAsUser: 1000,
+    allowPrivilegeEscalation: false,
+    capabilities: { drop: ["ALL"] },
+    seccompProfile: { type: "RuntimeDefault" },
+  };
+  const containers = [
+    { name, image: SMOKE_IMAGE, command: ["/bin/busybox", "sh", "-c", script], securityContext, ...container },
+  ];
+  const labels = { app: name };
+  const template = { metadata: { labels }, spec: { terminationGracePeriodSeconds: 0, containers } };
+  return {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name },
+    spec: { replicas, selector: { matchLabels: labels }, template },
+  };
+}
+
+/** Refuses every write of a config map, the engine's records too, since its server does not exist. */
+export function deadWebhook(name) {
+  const rules = [{ apiGroups: [""], apiVersions: ["v1"], operations: ["*"], resources: ["configmaps"] }];
+  const webhook = {
+    name: `${name}.example.com`,
+    rules,
+    clientConfig: { service: { namespace: "default", name: "nobody" } },
+    admissionReviewVersions: ["v1"],
+    sideEffects: "None",
+    timeoutSeconds: 1,
+  };
+  return {
+    apiVersion: "admissionregistration.k8s.io/v1",
+    kind: "ValidatingWebhookConfiguration",
+    metadata: { name },
+    webhooks: [webhook],
+  };
+}
+
+export const WIDGETS = {
+  apiVersion: "apiextensions.k8s.io/v1",
+  kind: "CustomResourceDefinition",
+  metadata: { name: "widgets.example.com" },
+  spec: {
+    group: "example.com",
+    scope: "Namespaced",
+    names: { kind: "Widget", plural: "widgets" },
+    versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: { type: "object" } } }],
+  },
+};
