@@ -1,17 +1,9 @@
 #!/usr/bin/env bash
-# Runs the tests that start real clusters in containers, with no route out. Arguments go to jest.
+# Runs the short tests on real clusters in containers, with no route out. Arguments go to jest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if ((EUID != 0)); then
-  echo "These tests start containers in a network namespace of their own. Run: sudo npm run test:cluster" >&2
-  exit 8
-fi
-
-bash tools/ensure-packages.sh
-export KUBEUP_OFFLINE=1
-for version in 1.33.4 1.34.3; do node bin/kubeup.js setup --provider local --kubernetes-version "$version"; done
-for image in hosts-image storage-image; do node --import tsx test/cluster/hosts-image/build.ts $image; done
-node --import tsx test/cluster/air-gap/install.ts
-node --import tsx test/cluster/packaged/install.ts
+bash tools/prepare-clusters.sh test:cluster
+node --import tsx test/cluster/install.ts
+node --import tsx test/release/install.ts
 exec bash tools/isolated.sh node_modules/.bin/jest "$@" --verbose --selectProjects cluster

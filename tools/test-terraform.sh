@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 bash tools/ensure-packages.sh
 KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider mock
 node --import tsx test/terraform/opentofu.ts
+node --import tsx test/release/install.ts
 node --import tsx tools/ensure-vagrant.ts
 node --import tsx test/terraform/api-server/install.ts
 KUBEUP_OFFLINE=1 node bin/kubeup.js setup --provider aws

@@ -1,4 +1,4 @@
-import { Annotations } from "cdktf";
+import { Annotations, Token, Tokenization } from "cdktf";
 import { readFileSync, statSync } from "node:fs";
 import type { Construct } from "constructs";
 import { checkedObjects, decodeText, type ManifestObject, type Parsed, parseManifest } from "../spec/manifest";
@@ -8,7 +8,7 @@ import { listed } from "../support/words";
 import { addAsset, sourceProblems } from "../terraform/assets";
 import { isToken } from "../terraform/text";
 import { Release, type ReleaseProps } from "./release";
-import { holdsReference } from "./secret-reference";
+import { holdsReference, SecretToken } from "./secret-reference";
 
 /** Give one of `objects`, `content` and `source`. All stand in the synthesized output, so give a secret as a `SecretReference`. */
 export interface ManifestProps extends ReleaseProps {
@@ -22,6 +22,9 @@ export interface ManifestProps extends ReleaseProps {
   readonly source?: string;
 }
 
+/** Stands for a SecretReference in text that is parsed at synth. */
+const REFERENCE = "kubeup-reference";
+
 /** As far as it can be read at synth. */
 function readContent({ objects, content, source }: ManifestProps): Parsed {
   const refused = (...problems: string[]): Parsed => ({ objects: [], problems });
@@ -30,7 +33,13 @@ function readContent({ objects, content, source }: ManifestProps): Parsed {
   }
   if (objects) return isToken(objects) ? refused() : checkedObjects(objects.filter((object) => !isToken(object)));
   if (source === undefined) {
-    return isToken(content) ? { ...parseManifest(content ?? ""), problems: [] } : readText("content", content ?? "");
+    if (!isToken(content)) return readText("content", content ?? "");
+    // Only the deploy can tell whether it is valid.
+    const text = Tokenization.reverseString(String(content)).tokens.reduce<string>(
+      (rest, token) => rest.replace(Token.asString(token), token instanceof SecretToken ? REFERENCE : "token"),
+      String(content),
+    );
+    return { ...parseManifest(text), problems: [] };
   }
   const missing = sourceProblems(source);
   if (missing.length > 0) return refused(...missing);
@@ -49,7 +58,12 @@ function readText(origin: string, text: string): Parsed {
 
 function hasLiteralSecret(object: ManifestObject): boolean {
   const { data, stringData } = object as { data?: object; stringData?: object };
-  return isSecret(object) && Object.values({ ...data, ...stringData }).some((value) => !holdsReference(value));
+  return (
+    isSecret(object) &&
+    Object.values({ ...data, ...stringData }).some(
+      (value) => !holdsReference(value) && !String(value).includes(REFERENCE),
+    )
+  );
 }
 
 /** Kubernetes objects. One that leaves the manifest is deleted, unless it holds data or was there before. */

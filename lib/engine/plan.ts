@@ -1,3 +1,4 @@
+import { endExemption } from "./backup/webhooks";
 import type { Situation } from "./situation";
 import type { Step, Task } from "./step";
 import { applyWorkloads } from "./steps/apply-workloads";
@@ -94,6 +95,7 @@ export const STEPS: readonly Step[] = [
   unmountVolumes,
   leaveStorage,
   smoke,
+  endExemption,
 ];
 
 export function planTasks(situation: Situation): Task[] {

@@ -47,3 +47,6 @@ export function roleLabel(role: "worker" | "ingress" | "storage"): string {
 
 /** The prefix of the labels and annotations that the engine sets. */
 export const OWN_PREFIX = "cdktf-kubeup/";
+
+/** An age public key, classic or post-quantum, in Bech32. */
+export const AGE_RECIPIENT = /^age1(pq1[02-9ac-hj-np-z]+|[02-9ac-hj-np-z]{58})$/;

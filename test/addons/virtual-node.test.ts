@@ -32,7 +32,7 @@ test("its own certificate, key and CA take the place of the library's", () => {
     data: { "tls.crt": CERTIFICATE, "ca.crt": CERTIFICATE, "tls.key": { secret: expect.anything() } },
   });
   expect(podOf(spec.releases.burst).volumes[0].projected.sources).toHaveLength(1);
-  expect(releaseSecretProblems(spec)).toEqual([expect.stringMatching(/^burst, tls.key: .*NOT_SET_ANYWHERE is empty/)]);
+  expect(releaseSecretProblems(spec)).toEqual([expect.stringMatching(/^burst: .*NOT_SET_ANYWHERE is empty/)]);
 });
 
 test.each([

@@ -77,7 +77,7 @@ test.each([
   ["init --provider azure", "local, vagrant, hosts, aws, gce, mock"],
   ["init --name My_Cluster", "My_Cluster"],
   ["init --kubernetes-version 1.34", "1.34"],
-  ["diff a b --fail-on all", "change, disruptive, destructive, refused"],
+  ["diff a b --fail-on all", "change, disruptive, destructive, exposing, refused"],
   ["graph", "holds no synthesized stack"],
   ["graph --output json", "mermaid, markdown"],
   ["setup --provider azure", '--provider "azure" is not known.'],

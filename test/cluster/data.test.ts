@@ -1,7 +1,16 @@
 import { rmSync } from "node:fs";
 import { EXIT_CODES } from "../../lib/support/errors";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
-import { claim, configMap, deadWebhook, deployment, localVolume, namespace, WIDGETS } from "../helpers/objects";
+import {
+  boundClaim,
+  claim,
+  configMap,
+  deadWebhook,
+  deployment,
+  localVolume,
+  namespace,
+  WIDGETS,
+} from "../helpers/objects";
 import { type Result, succeeded } from "../helpers/project";
 
 // The tests share one cluster and run in order.
@@ -60,7 +69,7 @@ const OWN = [namespace("archive"), WIDGETS, claim("notes"), configMap("plain")];
 
 beforeAll(async () => {
   project.env.DB_PASSWORD = PASSWORD;
-  project.writeChart("chart", [APP, URL_SECRET, claim("orders")]);
+  project.writeChart("chart", [APP, URL_SECRET, ...boundClaim("orders")]);
   const literal = { apiVersion: "v1", kind: "Secret", metadata: { name: "literal" }, stringData: { word: LITERAL } };
   await deploy({
     releases: {
@@ -260,6 +269,8 @@ describe("a minion with a bound local volume", () => {
   });
 });
 
+let backup: string;
+
 describe("an etcd at its quota", () => {
   const BALLAST = "x".repeat(900_000);
 
@@ -278,10 +289,22 @@ describe("an etcd at its quota", () => {
     const { code: exitCode, stdout } = await project.kubeup("status");
     expect([exitCode, stdout]).toEqual([EXIT_CODES.failed, expect.stringContaining("etcd has reached its quota")]);
     expect(stdout).not.toContain("EtcdDown");
-    succeeded(await project.kubeup("backup", "backups/full.tar.gz"));
+    succeeded(await project.run("git", ["init"]));
+    succeeded(await project.run("age-keygen", ["--output=key.txt"]));
+    const recipient = succeeded(await project.run("age-keygen", ["-y", "key.txt"])).stdout.trim();
+    backup = succeeded(await project.kubeup("backup", "new-folder/", `--recipient=${recipient}`)).stdout.trim();
 
     succeeded(await project.kubeup("apply"));
     await project.send(configMap("after-the-backup"));
+  });
+
+  it("has left a backup that age opens, and that git would not add", async () => {
+    const listing = await project.run("bash", ["-c", 'age --decrypt --identity key.txt "$0" | tar -tz', backup]);
+    expect(listing.stdout).toBe("backup.json\netcd.db\npki.tar\n");
+    expect(succeeded(await project.run("git", ["status", "--short", "--untracked-files", "new-folder"])).stdout).toBe(
+      "",
+    );
+    expect((await project.kubeup("restore", "--yes", backup)).text).toContain("is encrypted");
   });
 
   it("is defragmented by its timer, and has snapshots by default", async () => {
@@ -305,7 +328,7 @@ describe("a restore of that backup, after a minion and two releases have left", 
     delete project.env.KUBEUP_ABANDON_DATA;
     expect([await uidInShop("secret/literal"), await uidInShop("deployment/app")]).toEqual(["", ""]);
 
-    const { text } = succeeded(kept(await project.kubeup("restore", "--yes", "backups/full.tar.gz")));
+    const { text } = succeeded(kept(await project.kubeup("restore", "--yes", "--identity=key.txt", backup)));
 
     expect(text).toContain("Smoke test passed");
     expect(await project.readyNodes()).toEqual(["data-master-1", "data-web-1"]);

@@ -6,6 +6,7 @@ import { addCluster, newStack, problemsOf, specOf, stackWith, synth } from "../h
 
 test("the spec that synth writes is one that the engine accepts", () => {
   const spec = { ...specOf(stackWith({ master: { count: 3 }, minions: { web: { count: 2 } } })), uid: "resolved" };
+  for (const name of Object.keys(spec.machines)) spec.machines[name].id = name;
   expect(checkedSpec(spec, "the output")).toEqual(spec);
 });
 

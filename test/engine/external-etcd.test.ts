@@ -6,7 +6,7 @@ import { planTasks } from "../../lib/engine/plan";
 import { etcdProblems, foundingProblems } from "../../lib/engine/preflight/ownership";
 import { versionChangeProblems } from "../../lib/engine/preflight/upgrade";
 import { absentMinions } from "../../lib/engine/probe/absent";
-import { leavingProblem } from "../../lib/engine/remove-node";
+import { leavingProblem } from "../../lib/engine/losses/machines";
 import { assess } from "../../lib/engine/situation";
 import { nodesOf } from "../../lib/spec/nodes";
 import { KubeupError } from "../../lib/support/errors";

@@ -39,6 +39,7 @@ describe("blank machines", () => {
       "install-programs",
       "configure",
       "found",
+      "exempt-system",
       "install-kube-proxy",
       "join-masters",
       "join-minions",

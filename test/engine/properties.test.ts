@@ -2,7 +2,7 @@ import assert from "node:assert";
 import fc from "fast-check";
 import { clientUrl } from "../../lib/engine/cluster/etcd";
 import { planTasks, STEPS } from "../../lib/engine/plan";
-import { leavingProblem } from "../../lib/engine/remove-node";
+import { leavingProblem } from "../../lib/engine/losses/machines";
 import { schedule } from "../../lib/engine/schedule";
 import { assess } from "../../lib/engine/situation";
 import { unsafeEdits } from "../../lib/spec/edits";

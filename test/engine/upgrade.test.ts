@@ -1,7 +1,7 @@
 import { removalProblem } from "../../lib/engine/cluster/quorum";
 import { planTasks } from "../../lib/engine/plan";
 import { blocks, clusterRisks, versionChangeProblems } from "../../lib/engine/preflight/upgrade";
-import { leavingProblem } from "../../lib/engine/remove-node";
+import { leavingProblem } from "../../lib/engine/losses/machines";
 import { assess } from "../../lib/engine/situation";
 import { UPGRADING } from "../../lib/engine/upgrade/progress";
 import { workloadRisks } from "../../lib/engine/upgrade/workloads";

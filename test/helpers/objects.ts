@@ -9,6 +9,16 @@ export function claim(name, spec = {}) {
   return { apiVersion: "v1", kind: "PersistentVolumeClaim", metadata: { name }, spec: { ...asked, ...spec } };
 }
 
+/** A claim, and a share for it that is never mounted. */
+export function boundClaim(name) {
+  const spec = {
+    accessModes: ["ReadWriteOnce"],
+    capacity: { storage: "1Mi" },
+    nfs: { server: "nfs.invalid", path: "/" },
+  };
+  return [{ apiVersion: "v1", kind: "PersistentVolume", metadata: { name }, spec }, claim(name, { volumeName: name })];
+}
+
 /** A folder of one node, and a claim of the same name that binds it. */
 export function localVolume(name, node, path) {
   const onNode = { matchExpressions: [{ key: "kubernetes.io/hostname", operator: "In", values: [node] }] };

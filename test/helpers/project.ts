@@ -127,9 +127,9 @@ export class Project {
   }
 
   /** What an apply would do, as lines like `delete terraform_data.x["y"]`. */
-  async plannedChanges(): Promise<string[]> {
+  async plannedChanges(...flags: string[]): Promise<string[]> {
     await this.synth();
-    const { stdout } = succeeded(await this.terraform("plan", "-json", "-input=false"));
+    const { stdout } = succeeded(await this.terraform("plan", "-json", "-input=false", ...flags));
     return stdout
       .split("\n")
       .filter((line) => line.startsWith("{"))

@@ -59,10 +59,19 @@ export function synth(stack: TerraformStack) {
   return JSON.parse(text, (key, value) => (key === "//" ? undefined : value));
 }
 
+export function folderOf(stack: TerraformStack) {
+  return join(App.of(stack).outdir, "stacks", stack.node.id);
+}
+
+/** As it stands in the output, and so in the state. */
+export function declaredSpec(stack: TerraformStack, cluster = "prod") {
+  return synth(stack).resource.terraform_data[`kubeup_${cluster}_spec`].input;
+}
+
 /** With the releases' literals back in place. */
 export function specOf(stack: TerraformStack, cluster = "prod") {
-  const spec = synth(stack).resource.terraform_data[`kubeup_${cluster}_spec`].input;
-  const holder = { options: { directory: join(App.of(stack).outdir, "stacks", stack.node.id) } };
+  const spec = declaredSpec(stack, cluster);
+  const holder = { options: { directory: folderOf(stack) } };
   for (const [name, release] of Object.entries<ReleaseSpec>(spec.releases ?? {}))
     spec.releases[name] = { ...openRelease(holder, release), literals: undefined };
   return spec;

@@ -15,8 +15,7 @@ test("a full node range gives each machine its own address in it", () => {
   expect([...addresses].filter((address) => Cidr.parse("192.168.7.0/28").contains(address))).toHaveLength(11);
 });
 
-test("a new generation changes that machine's id and no other", () => {
-  const before = machinesOf({ minions: { web: { count: 2 } } });
-  const after = machinesOf({ minions: { web: { count: 2, generations: { "prod-web-2": 1 } } } });
-  expect(Object.keys(after).filter((name) => after[name].id !== before[name].id)).toEqual(["prod-web-2"]);
+test("a machine's id is that of its resource, as on the real providers", () => {
+  const { id } = machinesOf({ minions: { web: { count: 2 } } })["prod-web-2"];
+  expect(id).toBe("${local.kubeup_prod_report.prod-web-2}");
 });

@@ -1,13 +1,14 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { App, TerraformLocal, TerraformResource, TerraformVariable } from "cdktf";
-import { CloudConfig, Etcd, HelmChart, MetricsServer, NodeFile, SecretReference, Volume } from "cdktf-kubeup";
+import { App, LocalBackend, S3Backend, TerraformLocal, TerraformResource, TerraformVariable } from "cdktf";
+import { CloudConfig, Etcd, HelmChart, Manifest, MetricsServer, NodeFile, SecretReference, Volume } from "cdktf-kubeup";
 import { Construct } from "constructs";
 import { unexplainedTasks } from "../../lib/engine/model/foresee";
 import { declaredClusters } from "../../lib/review/declared";
 import { changesAsMarkdown } from "../../lib/review/diff/markdown";
 import { compareOutputs } from "../../lib/review/diff/outputs";
 import { standInSpec } from "../../lib/review/diff/stand-ins";
+import { configMap, deployment, namespace } from "../helpers/objects";
 import { scratchFolder } from "../helpers/scratch";
 import { addCluster, type Definition, newStack, variable } from "../helpers/stacks";
 
@@ -114,7 +115,7 @@ const SETTINGS: [Parameters<typeof output>[0], RegExp][] = [
     /on 3 masters and 2 minions: write \/etc\/motd/,
   ],
   [{ also: (cluster) => new MetricsServer(cluster, "metrics", { cluster }) }, /metrics.* \(new\)/],
-  [{ cluster: { snapshots: {} } }, /on 3 masters: write .*snapshot/],
+  [{ cluster: { snapshots: { keep: 3 } } }, /on 3 masters: write .*snapshot/],
   [{ cluster: { upgrade: { maxParallel: 2 } } }, /no work on the machines is foreseen/],
 ];
 
@@ -141,7 +142,7 @@ test.each<[Edit, string]>([
   expect(only).toContain(message);
 });
 
-test("a cluster that leaves the code is refused, or destructive if it was the stack's last", () => {
+test("a cluster that leaves the code is refused, also if it was the stack's last", () => {
   expect(effects(base, output({ cluster: { name: "next" } }))).toEqual([
     expect.stringMatching(/^refused: cluster "prod" is deployed and is no longer in the code/),
     "change: creates it on `local`: 3 masters and 2 minions, on `1.34.3`",
@@ -151,7 +152,7 @@ test("a cluster that leaves the code is refused, or destructive if it was the st
       base,
       synthesized(() => 0),
     ),
-  ).toEqual([expect.stringMatching(/^destructive: takes it out/)]);
+  ).toEqual([expect.stringMatching(/^refused: cluster "prod" is deployed/)]);
 });
 
 test("an external etcd's machines are named as such, and a new one restarts the API servers", () => {
@@ -166,7 +167,9 @@ test("a chart is named when it comes, and is destructive when it goes", () => {
   const chart = { repository: "https://charts.example", chart: "shop", version: "1.0.0" };
   const withChart = output({ also: (cluster) => new HelmChart(cluster, "shop", { cluster, ...chart }) });
   expect(effects(base, withChart)).toContainEqual(expect.stringMatching(/^change: runs .*: shop \(new\)$/));
-  expect(effects(withChart, base)).toEqual(["destructive: removes `shop` from the cluster, with what it made there"]);
+  expect(effects(withChart, base)).toEqual([
+    "destructive: removes `shop` from the cluster, with what it made there, but keeps its claims, volumes, namespaces and CRDs",
+  ]);
 });
 
 test("a volume that goes is destructive, and another layout is refused", () => {
@@ -269,4 +272,88 @@ test("two stacks' own folders are compared whatever their names, but not with a 
   cpSync(join(base, "stacks", "stack"), copy, { recursive: true });
   expect(effects(copy, join(base, "stacks", "stack"))).toEqual([]);
   expect(() => compareOutputs(base, copy)).toThrow("Give two of a kind.");
+});
+
+describe("a manifest's objects", () => {
+  const secret = (word) => ({ apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, stringData: { word } });
+  const withObjects = (objects, props = {}, id = "own") =>
+    output({ also: (cluster) => new Manifest(cluster, id, { cluster, objects, ...props }) });
+  const all = [namespace("shop"), configMap("a", { colour: "blue" }), deployment("web"), secret("hunter-one")];
+  const deployed = withObjects(all);
+
+  test.each([
+    [all.slice(1), { reclaimPolicy: "Delete" }, "destructive: deletes `Namespace shop`, with all that is in it"],
+    [all.slice(1), {}, "disruptive: takes `Namespace shop` out of the code; it stays in the cluster, with its data"],
+    [all.toSpliced(1, 1), {}, "destructive: deletes `ConfigMap default/a`"],
+    [all.with(1, configMap("a", { colour: "red" })), {}, "change: changes `ConfigMap default/a`"],
+    [
+      all.with(2, deployment("web", { script: "true" })),
+      {},
+      "disruptive: restarts the pods of `Deployment default/web`",
+    ],
+    [[...all, configMap("b")], {}, "change: creates or patches `ConfigMap default/b`"],
+  ])("are rated one by one: %#", (objects, props, sentence) => {
+    expect(summary(deployed, withObjects(objects, props))).toEqual([sentence]);
+  });
+
+  test("lose nothing when their manifest is renamed", () => {
+    expect(summary(deployed, withObjects(all, {}, "renamed"))).toEqual([]);
+  });
+
+  test("each have a diff, whatever their order and form, in which a Secret's value is hidden", () => {
+    const edited = [secret("hunter-two"), configMap("a", { colour: "red" }), namespace("shop"), deployment("web")];
+    const content = edited.map((object) => JSON.stringify(object)).join("\n---\n");
+    const changes = compareOutputs(deployed, withObjects(undefined, { content }));
+    expect(changes[0].settings).toEqual([
+      {
+        path: ["releases", "own", "Secret default/db", "stringData", "word"],
+        before: "<hidden>",
+        after: "<hidden, and changed>",
+      },
+      { path: ["releases", "own", "ConfigMap default/a", "data", "colour"], before: "blue", after: "red" },
+    ]);
+    expect(JSON.stringify([compareOutputs(base, deployed), compareOutputs(deployed, base)])).not.toContain("hunter");
+  });
+});
+
+test("a NoExecute taint is disruptive", () => {
+  const taints = [{ key: "gpu", effect: "NoExecute" as const }];
+  expect(summary(base, output({ minions: { web: { count: 2, taints } } }))).toEqual([
+    "disruptive: evicts from pool `web` every pod that does not tolerate `gpu:NoExecute`",
+  ]);
+});
+
+test("replacing every minion is refused", () => {
+  const web = { count: 2, generations: { "prod-web-1": 1, "prod-web-2": 1 } };
+  expect(effects(base, output({ minions: { web } }))).toEqual([expect.stringMatching(/^refused: .*no other minion/)]);
+});
+
+describe.each([
+  { name: "aws", aws: { region: "eu-west-1" } },
+  { name: "gce", gce: { project: "acme-prod", zones: ["europe-west1-b"] } },
+])("on $name", (provider) => {
+  const admitting = (network) => output({ provider, network: { adminCidrs: ["203.0.113.0/24"], ...network } });
+
+  test.each([
+    [{ adminCidrs: ["0.0.0.0/0"] }, true],
+    [{ sshCidrs: ["203.0.113.0/24", "0.0.0.0/0"] }, true],
+    [{ adminCidrs: ["198.51.100.0/24", "10.0.0.0/8"] }, false],
+  ])("%j is exposing: %s", (network, isExposing) => {
+    const found = effects(admitting({}), admitting(network)).filter((line) => line.startsWith("exposing"));
+    expect(found).toEqual(isExposing ? ["exposing: opens the cluster's machines to `0.0.0.0/0`"] : []);
+  });
+});
+
+test("another backend is destructive, and the default one of another checkout is no change", () => {
+  const withBackend = (add) => output((stack) => (add(stack), {}));
+  const elsewhere = withBackend(
+    (stack) => new LocalBackend(stack, { path: "/other/checkout/terraform.stack.tfstate" }),
+  );
+  expect(effects(base, elsewhere)).toEqual([]);
+  expect(
+    effects(
+      base,
+      withBackend((stack) => new S3Backend(stack, { bucket: "states", key: "prod" })),
+    ),
+  ).toEqual([expect.stringMatching(/^destructive: changes the backend/)]);
 });

@@ -8,7 +8,7 @@ import { provideNodeImage } from "../../lib/setup/node-image";
 import { lastLines } from "../../lib/support/errors";
 import { terraformProgram } from "../../lib/support/terraform";
 import { eventually, LiveProject } from "../helpers/live-project";
-import { claim, deployment } from "../helpers/objects";
+import { boundClaim, deployment } from "../helpers/objects";
 import { hostsImage } from "../helpers/own-hosts";
 import { type Result, succeeded } from "../helpers/project";
 import { Canaries, SECRET_PREFIX } from "./canaries";
@@ -40,7 +40,7 @@ export class World {
       data: { url: "{{ .Values.url | b64enc }}" },
     };
     const app = deployment("app", { container: { env: [{ name: "ROUND", value: "r{{ .Values.replicas }}" }] } });
-    project.writeChart("chart", [app, url, claim("orders")]);
+    project.writeChart("chart", [app, url, ...boundClaim("orders")]);
     await this.deploy({ ...model, chart: model.chart ?? 0 });
     if (model.chart === undefined) await this.deploy(model);
     await this.canaries.plant();

@@ -1,4 +1,4 @@
-import { AGE_RECIPIENT } from "../../spec/settings/backups";
+import { AGE_RECIPIENT } from "../../spec/constants";
 import { isToken } from "../../terraform/text";
 import type { Subject } from "./subject";
 

@@ -35,6 +35,7 @@ import type { Shell } from "../transport/shell";
 import type { Source } from "./source";
 import { forgetOldMachines } from "./stale-nodes";
 import { TRANSFER_SECONDS } from "./transfer";
+import { exemptRestore } from "./webhooks";
 
 const STEP = "restore";
 const STAGE = "/var/lib/kubeup/restore";
@@ -148,6 +149,15 @@ async function startExternalEtcd(session: Session, situation: Situation, founder
   if (keeper.node !== situation.lead) await replace(keeper.shell, "finish");
 }
 
+async function initialiseOnRestoredData(founder: Shell, situation: Situation): Promise<void> {
+  let hasEnded = false;
+  const outcomes = await Promise.allSettled([
+    initialise(founder, situation, { isRestore: true }).finally(() => (hasEnded = true)),
+    exemptRestore(new Kubectl(founder), () => hasEnded),
+  ]);
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+}
+
 async function refound(
   session: Session,
   source: Source,
@@ -175,7 +185,7 @@ async function refound(
     await replace(keeper, "place-data");
     await replace(founder, "place-keys");
     if (hasExternalEtcd(situation.spec)) await startExternalEtcd(session, situation, founder);
-    await initialise(founder, situation, { isRestore: true });
+    await initialiseOnRestoredData(founder, situation);
     await forgetOldMachines(founder, situation);
     await retainAfterRestore(new Kubectl(founder), situation.spec);
     await keepRestoredObjects(session, new Kubectl(founder));

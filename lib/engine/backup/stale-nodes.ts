@@ -1,3 +1,4 @@
+import { nameOf, type ObjectName } from "../../spec/objects";
 import { hasExternalEtcd } from "../../spec/outline";
 import { waitUntilSettled } from "../../support/wait";
 import { Kubectl } from "../cluster/kubectl";
@@ -34,8 +35,10 @@ export async function forgetOldMachines(founder: Shell, situation: Situation): P
   const stale = staleNodes(await kubectl.list<NodeObject>("nodes"), situation);
   if (stale.length > 0) await remove("nodes", ...stale);
   // The pods of a node that is still in the code stay, and start again on it.
-  for (const name of stale.filter((node) => !(node in situation.spec.machines)))
-    await remove("pods", "--all-namespaces", `--field-selector=spec.nodeName=${name}`, "--force");
+  for (const name of stale.filter((node) => !(node in situation.spec.machines))) {
+    const pods = await kubectl.list<ObjectName>("pods", "--all-namespaces", `--field-selector=spec.nodeName=${name}`);
+    await kubectl.send(["delete", "--ignore-not-found", "--wait=false", "--force"], pods.map(nameOf));
+  }
 
   // A master that joins finds etcd by these pods, which only mirror what the kubelets run.
   await remove("pods", "--selector=tier=control-plane", "--force");

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Node } from "../../spec/nodes";
 import { KubeupError, messageOf } from "../../support/errors";
-import { writePrivateFile } from "../../support/files";
+import { makePrivateDirectory, writePrivateFile } from "../../support/files";
 import { clusterPath } from "../../support/paths";
 import { run } from "../../support/process";
 import { inScratchDirectory } from "../../support/scratch";
@@ -53,7 +53,7 @@ export function parseSections(output: string, boundary: string): [name: string, 
 function reserve(path: string): void {
   if (existsSync(path)) throw new KubeupError("input", `${path} exists. Name another file.`);
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makePrivateDirectory(dirname(path));
     writeFileSync(path, "", { flag: "wx", mode: 0o600 });
   } catch (error) {
     throw new KubeupError("input", `Cannot write ${path}: ${messageOf(error)}`);

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { writeArchive } from "../../../lib/engine/backup/archive";
+import { packArchive, publish } from "../../../lib/engine/backup/archive";
 import { openSource } from "../../../lib/engine/backup/source";
 import type { Session } from "../../../lib/engine/session";
 import { foundingSettings } from "../../../lib/spec/edits";
@@ -30,10 +30,10 @@ function open(bytes: Buffer | string, changes = {}) {
   return openSource(session as unknown as Session, { file: join(scratch, "given"), name: "given" }, scratch);
 }
 
-beforeAll(() => {
+beforeAll(async () => {
   writeFileSync(join(folder, "etcd.db"), Buffer.concat([Buffer.from("the data"), randomBytes(50_000)]));
   writeFileSync(join(folder, "pki.tar"), "the keys");
-  return writeArchive(archive, folder, about, false);
+  publish(await packArchive(folder, about), archive, false);
 });
 
 describe("an archive", () => {
@@ -50,7 +50,8 @@ describe("an archive", () => {
 
   test("does not take the place of a file that appeared meanwhile", async () => {
     const before = whole();
-    await expect(writeArchive(archive, folder, { ...about, cluster: "x" }, false)).rejects.toThrow("add --force");
+    const other = await packArchive(folder, { ...about, cluster: "x" });
+    expect(() => publish(other, archive, false)).toThrow("add --force");
     expect(whole().equals(before)).toBe(true);
   });
 

@@ -1,8 +1,8 @@
 import { nodeFiles } from "../../../lib/engine/config/node-files";
 import { planTasks } from "../../../lib/engine/plan";
-import { matcher } from "../../../lib/engine/releases/live-objects";
-import { releaseDigest } from "../../../lib/engine/releases/records";
+import { recordHeading } from "../../../lib/engine/releases/records";
 import { assess } from "../../../lib/engine/situation";
+import { finder } from "../../../lib/spec/objects";
 import { blankSurvey, convergedSurvey, specOf, withCluster } from "../surveys";
 
 const chart = (settings = {}) => ({
@@ -13,20 +13,11 @@ const chart = (settings = {}) => ({
 const specWith = (releases) => ({ ...specOf(1, 1), releases });
 
 /** The release tasks that take a cluster from one set of releases to another. */
-function between(deployed, wanted, damagedReleases = []) {
-  const records = Object.entries(deployed).map(([name, release]) => [
-    name,
-    {
-      isChart: true,
-      namespace: release.namespace,
-      dependsOn: release.dependsOn,
-      digest: releaseDigest(release),
-      objects: [],
-    },
-  ]);
+function between(deployed, wanted, releaseDrift = {}) {
+  const records = Object.entries(deployed).map(([name, release]) => [name, { ...recordHeading(release), objects: [] }]);
   const survey = withCluster(convergedSurvey(specWith(wanted)), {
     releases: Object.fromEntries(records),
-    damagedReleases,
+    releaseDrift,
   });
   return planTasks(assess(specWith(wanted), survey))
     .filter(({ step }) => /^(apply|remove)-/.test(step))
@@ -79,7 +70,7 @@ test("only a release that changed or was damaged is applied again", () => {
     b: chart({ chart: { ...chart().chart, version: "1.0.1" } }),
     c: chart(),
   };
-  expect(between(deployed, wanted, ["c"])).toEqual([
+  expect(between(deployed, wanted, { c: "some of it is gone" })).toEqual([
     "apply-workloads b (changed)",
     "apply-workloads c (some of it is gone)",
   ]);
@@ -94,12 +85,23 @@ test("a chart that moves to another namespace is removed first", () => {
 
 test("an object keeps its identity across API versions, and loses it across namespaces and groups", () => {
   const named = (apiVersion, namespace) => ({ apiVersion, kind: "Thing", metadata: { name: "x", namespace } });
-  const isKnown = matcher([named("example.com/v1", "a")]);
+  const find = finder([named("example.com/v1", "a")]);
   const others = [
     named("example.com/v2", "a"),
     named("example.com/v1", undefined),
     named("example.com/v1", "b"),
     named("v1", "a"),
   ];
-  expect(others.map(isKnown)).toEqual([true, true, false, false]);
+  expect(others.map((other) => find(other) !== undefined)).toEqual([true, true, false, false]);
+});
+
+test("data is deleted only under reclaimPolicy Delete, and only after the other releases could take it over", () => {
+  const steps = (policy) => {
+    const [deployed, wanted] = [specWith({ old: chart(policy) }), specWith({ renamed: chart() })];
+    return planTasks(assess(wanted, convergedSurvey(deployed)))
+      .map(({ step }) => step)
+      .filter((step) => /releases|workloads|reclaim/.test(step));
+  };
+  expect(steps({})).toEqual(["remove-releases", "apply-workloads"]);
+  expect(steps({ reclaimPolicy: "Delete" })).toEqual(["remove-releases", "apply-workloads", "reclaim"]);
 });

@@ -223,7 +223,7 @@ describe("the identities", () => {
 
   test("the disk driver is on the host's network, and puts on its volumes the tag that the policy demands", () => {
     const { resource } = standard();
-    const { releases } = resource.terraform_data.kubeup_prod_spec.input;
+    const { releases } = specOf(onAws());
     const pod = Object.values<never>(releases)
       .flatMap(({ manifest }) => manifest?.objects ?? [])
       .map(({ spec }) => spec?.template?.spec)

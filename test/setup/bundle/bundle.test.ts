@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Fn } from "cdktf";
 import { Manifest } from "cdktf-kubeup";
 import { wantsOf } from "../../../lib/cli/bundle-wants";
+import { openRelease } from "../../../lib/engine/releases/contents";
 import type { BundleFolder } from "../../../lib/engine/software/source";
 import { gatherBundle } from "../../../lib/setup/bundle/gather";
 import { imagesIn } from "../../../lib/setup/bundle/named-images";
@@ -10,7 +11,7 @@ import { pushBundle } from "../../../lib/setup/bundle/push";
 import { ReleaseGatherer } from "../../../lib/setup/bundle/releases";
 import { scratchFolder } from "../../helpers/scratch";
 import { sampleSpec, specWith } from "../../helpers/specs";
-import { addCluster, newStack, specOf, variable } from "../../helpers/stacks";
+import { addCluster, newStack, declaredSpec, folderOf, variable } from "../../helpers/stacks";
 
 const object = (kind, rest) => ({ apiVersion: "v1", kind, metadata: { name: "a" }, ...rest });
 
@@ -37,9 +38,9 @@ test("a synthesized manifest is read around its tokens, and an image that is one
     `apiVersion: v1\nkind: Pod\nmetadata:\n  name: a-${late}\nspec:\n  containers:\n  - image: app:${tag}\n    args: ['\${X}', '${late}']\n`;
   new Manifest(stack, "plain", { cluster, content: pod("1") });
   new Manifest(stack, "late", { cluster, content: pod(late) });
-  const wants = wantsOf(specOf(stack), "");
+  const wants = wantsOf(declaredSpec(stack), folderOf(stack));
   const imagesOf = (name) => new ReleaseGatherer(wants, "", "").imagesOf(name, wants.releases![name]);
-  expect(wants.releases!.plain.manifest!.content).toContain("'${X}'");
+  expect(openRelease({ options: wants }, wants.releases!.plain).manifest!.content).toContain("'${X}'");
   expect(await imagesOf("plain")).toEqual(["app:1"]);
   await expect(imagesOf("late")).rejects.toThrow("release late: its image app:<token> is a token");
 });

@@ -27,7 +27,7 @@ function define(settings: string, { master = "", nodeCidr = "10.213.0.0/16" } = 
 const FIRST = `
   certificates: { ${OWN_CA}, lifetimeDays: 20, apiNames: ["old.example.com"] },
   snapshots: { keep: 2, copyCommand: 'mkdir -p ~/away && cp "\${SNAPSHOT}" ~/away/' }`;
-const SECOND = `certificates: { ${OWN_CA}, lifetimeDays: 10, apiNames: ["api.example.com", "192.0.2.7"] }`;
+const SECOND = `certificates: { ${OWN_CA}, lifetimeDays: 10, apiNames: ["api.example.com", "192.0.2.7"] }, snapshots: { enabled: false }`;
 
 const onMaster = (script: string) => project.onNode("master-1", script);
 

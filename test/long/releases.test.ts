@@ -30,7 +30,7 @@ function define(declarations = "") {
 /** A kind of the user's own, a chart that makes one, and a manifest of these config maps. */
 function workloads(word, configMaps) {
   return `
-    const kinds = new Manifest(stack, "kinds", { cluster, source: "kinds.yaml" });
+    const kinds = new Manifest(stack, "kinds", { cluster, source: "kinds.yaml", reclaimPolicy: "Delete" });
     new HelmChart(stack, "app", { cluster, namespace: "shop", source: "my chart", values: { word: "${word}" }, dependsOn: [kinds] });
     const late = new cdktf.TerraformVariable(stack, "late", { default: "resolved" }).stringValue;
     const objects = ${JSON.stringify(configMaps)}.map((name) => ({
@@ -120,7 +120,9 @@ describe("charts and manifests", () => {
 
   it("get back an object that was deleted by hand", async () => {
     await project.kubectl("delete", "configmap", "one", "--namespace=shop");
-    expect(succeeded(await project.kubeup("plan")).stdout).toContain("settings (some of it is gone)");
+    expect(succeeded(await project.kubeup("plan")).stdout).toContain(
+      "settings (some of it is gone: ConfigMap shop/one)",
+    );
     succeeded(await project.kubeup("apply", "--skip-smoke"));
     expect(await names("configmaps")).toContain("configmap/one");
   });

@@ -6,8 +6,8 @@ import { ensureOfflineBundle } from "../../lib/setup/offline-bundle";
 import { readBundle, SMOKE_IMAGE } from "../../lib/spec/bundle";
 import { eventually, LiveProject, VERSION } from "../helpers/live-project";
 import { type Result, succeeded } from "../helpers/project";
-import { ADDRESS, REGISTRY, Servers, USER } from "./air-gap/servers";
-import { addChart, addImageList, CHARTS, fillMirror, MIRROR } from "./air-gap/upstream";
+import { ADDRESS, REGISTRY, Servers, USER } from "../cluster/air-gap/servers";
+import { addChart, addImageList, CHARTS, fillMirror, MIRROR } from "../cluster/air-gap/upstream";
 
 // The tests share one cluster and run in order.
 const project = new LiveProject("gap");

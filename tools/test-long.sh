@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Runs the long scenarios on real clusters in containers, with no route out. Arguments go to jest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+bash tools/prepare-clusters.sh test:long
+export KUBEUP_OFFLINE=1
+node --import tsx test/cluster/hosts-image/build.ts hosts-image
+node --import tsx test/long/packaged/install.ts
+exec bash tools/isolated.sh node_modules/.bin/jest "$@" --verbose --selectProjects long
