@@ -21,7 +21,7 @@ function define(target: LiveProject, identityFile: string, keys: string[], web =
     const network = new Network(stack, "network", { provider, adminCidrs: ["${hosts.gateway}/32"] });
     const ssh = { authorizedKeys: ${JSON.stringify(keys.map(publicKey))} };
     const cluster = new Cluster(stack, "ops", { network, kubernetesVersion: "${VERSION}", ssh });
-    new Master(stack, "master", { cluster });
+    new Master(stack, "master", { cluster, schedulable: true });
     new Minions(stack, "web", { cluster, ...${JSON.stringify(web)} });`);
 }
 

@@ -184,7 +184,7 @@ export class World {
 
   async awaitHealth(): Promise<void> {
     await eventually(300, () => this.kubeup("status"));
-    await eventually(300, async () => assert.match((await this.kubeup("volume", "list")).stdout, / Healthy /));
+    await eventually(120, async () => assert.match((await this.kubeup("volume", "list")).stdout, / Healthy /));
   }
 
   async check(step: number): Promise<void> {

@@ -46,7 +46,11 @@ describe("a protected cluster", () => {
       () => project.apply("-destroy", "-target=terraform_data.kubeup_demo_uid"),
       "prevent_destroy",
     ],
-    ["a destroy of its machine", () => project.apply("-destroy", "-target=terraform_data.vm"), "prevent_destroy"],
+    [
+      "a destroy of its machine",
+      () => project.apply("-destroy", "-target=terraform_data.vm"),
+      "would tear down a part",
+    ],
     ["a destroy that skips the gate", () => project.apply("-destroy", "-refresh=false"), "prevent_destroy"],
   ])("is not touched by %s", (_what, attempt, message) => expectRefusal(attempt, message));
 

@@ -62,6 +62,22 @@ describe("on a founded cluster", () => {
     expect(succeeded(await project.apply()).text).toContain("demo-master-1 leaves the cluster");
   });
 
+  test("a tainted member is refused", async () => {
+    const member = `${piece("member")}["demo-web-1"]`;
+    succeeded(await project.terraform("taint", member));
+    await expectRefusal(() => project.apply(), "a tainted member is not drained");
+    succeeded(await project.terraform("untaint", member));
+  });
+
+  test("a machine is not replaced under a createBeforeDestroy that a user's resource hands down", async () => {
+    const mine = `new cdktf.DataResource(stack, "mine", {
+      dependsOn: [stack.node.findChild("demo").ready], lifecycle: { createBeforeDestroy: true },
+    });`;
+    project.define(cluster({ master: { count: 3 }, pools: { web: { count: 2 } } }) + mine);
+    await expectRefusal(() => project.apply(...replacing("web-1")), "since terraform_data.mine depends on the cluster");
+    await define().synth();
+  });
+
   test("a destroy of one machine that skips the gate stops before any member or machine goes", async () => {
     const { text } = await project.apply("-destroy", "-refresh=false", `-target=${machine("web-1")}`);
     expect(text).toContain("No machine was touched");

@@ -55,6 +55,8 @@ test("the spec of 500 nodes reaches the engine intact", async () => {
     "-target=null_resource.kubeup_demo_apply",
   );
   expect(Object.keys(spec.machines)).toHaveLength(500);
-  expect(spec).toEqual({ ...declared, uid: expect.stringMatching(/^[\da-f-]{36}$/) });
+  const id = expect.stringMatching(/^[\da-f-]{36}$/);
+  const machines = Object.entries<object>(declared.machines).map(([name, machine]) => [name, { ...machine, id }]);
+  expect(spec).toEqual({ ...declared, uid: id, machines: Object.fromEntries(machines) });
   expect(output).toContain("Applied demo on 500 simulated machines.");
 });

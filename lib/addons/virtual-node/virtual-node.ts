@@ -55,6 +55,6 @@ export class VirtualNode extends Release {
     };
     // They are deleted in reverse, so the provider goes before its Node.
     const objects = [nodeObject(settings), ...providerPermissions(name, nodeName), providerDeployment(settings)];
-    this._declare({ manifest: { secrets } }, [], { objects: objects as Record<string, unknown>[] });
+    this._declare({ manifest: { secrets } }, [], { objects });
   }
 }

@@ -39,6 +39,17 @@ export function forcedPieceProblems(cluster: string, state: State, run: Terrafor
     });
 }
 
+/** Terraform runs no destroy step for a tainted resource, so its node would go with no drain. */
+export function taintedMemberProblems(cluster: string, state: State): string[] {
+  return state
+    .entries()
+    .filter(({ address, isTainted }) => isTainted && withoutKeys(address) === addressOf(cluster, "member"))
+    .map(
+      ({ address }) =>
+        `a tainted member is not drained. Run \`${terraformProgram()} untaint '${address}'\`, and use -replace.`,
+    );
+}
+
 /** A narrowed run would reach the machine and not the step that takes it out of the cluster. */
 export function narrowedProblems(leaving: readonly string[], { isTargeted }: TerraformRun): string[] {
   if (!isTargeted || leaving.length === 0) return [];

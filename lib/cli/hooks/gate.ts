@@ -5,9 +5,17 @@ import type { Outline } from "../../spec/outline";
 import { outlineProblems } from "../../spec/rules";
 import { volumeEditProblems } from "../../spec/volumes";
 import { bulleted, KubeupError } from "../../support/errors";
+import { readStackDocument } from "../../support/synth-output";
 import { pullState, type State } from "../state";
+import { createFirstProblems } from "./create-first";
 import { lostStateProblems } from "./deployments";
-import { forcedMachines, forcedPieceProblems, narrowedProblems, partialDestroyProblems } from "./flags";
+import {
+  forcedMachines,
+  forcedPieceProblems,
+  narrowedProblems,
+  partialDestroyProblems,
+  taintedMemberProblems,
+} from "./flags";
 import { plannedLosses } from "./losses";
 import { type TerraformRun, terraformRun } from "./terraform-run";
 
@@ -48,8 +56,10 @@ async function deployProblems(outline: Outline, state: State, run: TerraformRun)
   const leaving = leavingMachines(deployed, wanted).filter((node) => state.piece(name, "member", node));
   problems.push(
     ...forcedPieceProblems(name, state, run),
+    ...taintedMemberProblems(name, state),
     ...unsafeEdits(deployed, wanted, applied?.kubernetesVersion, lostMachines()),
     ...narrowedProblems(leaving, run),
+    ...(leaving.length > 0 ? createFirstProblems(name, leaving, readStackDocument(process.cwd()) ?? {}) : []),
   );
   return problems.length > 0 ? problems : plannedLosses(deployed, wanted, leaving, state);
 }

@@ -2,6 +2,8 @@ import { componentFiles } from "../components/files";
 import { etcdPatchFiles } from "../components/static-pods";
 import { defragmentationFiles } from "../etcd/quota";
 import type { PlannedNode, Situation } from "../situation";
+import { hostsFileFiles } from "../steps/update-hosts-file";
+import { healingFiles } from "../storage/healing";
 import { balancerFiles } from "./balancer";
 import { approverFiles } from "./certificate-approver";
 import { containerdFiles } from "./containerd";
@@ -32,6 +34,8 @@ export function nodeFiles(node: PlannedNode, situation: Situation): ManagedFile[
     renewalFiles,
     snapshotFiles,
     defragmentationFiles,
+    healingFiles,
+    hostsFileFiles,
     etcdFiles,
     etcdRenewalFiles,
     approverFiles,

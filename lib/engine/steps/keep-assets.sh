@@ -3,5 +3,5 @@
 umask 077
 case $ACTION in
 put) mkdir -p "$FOLDER" && write_file "$FOLDER/$DIGEST" 600 ;;
-drop) for digest in "${DIGESTS[@]}"; do rm -f "$FOLDER/$digest"; done ;;
+drop) for old in "${DIGESTS[@]}"; do rm -f "$FOLDER/$old"; done ;;
 esac

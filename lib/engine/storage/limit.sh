@@ -9,7 +9,7 @@ wait_for 60 "the volume $VOLUME to mount" \
   glusterfs --volfile-server=localhost --volfile-id="$VOLUME" --client-pid=-14 --log-file=/var/log/glusterfs/kubeup-limit.log "$mounted"
 set_limit() (
   cd "$mounted" && mountpoint --quiet . && umask 0 && mkdir -p data &&
-    setfattr --name trusted.glusterfs.namespace --value true data &&
+    { getfattr --name trusted.glusterfs.namespace data || setfattr --name trusted.glusterfs.namespace --value true data; } &&
     setfattr --name trusted.gfs.squota.limit --value "$BYTES" data
 )
 wait_for 60 "the volume $VOLUME to take its limit" set_limit

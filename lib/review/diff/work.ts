@@ -3,7 +3,7 @@ import { STEPS } from "../../engine/plan";
 import type { Task } from "../../engine/step";
 import { withdrawVolumes } from "../../engine/steps/remove-volumes";
 import type { Effect } from "./effect";
-import { code, countedByRole, escaped, joined, type NamedMachine, someNames } from "./words";
+import { code, countedByRole, escaped, joined, type NamedMachine } from "./words";
 
 const COMPONENTS: Readonly<Record<string, string>> = {
   "kube-apiserver": "the API server",

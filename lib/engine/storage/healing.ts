@@ -1,0 +1,18 @@
+import { type ManagedFile, scriptFile, timerFiles } from "../config/managed-file";
+import type { PlannedNode } from "../situation";
+import { GLUSTER_PREFIX } from "./layout";
+
+const SCRIPT = "/usr/local/sbin/kubeup-finish-heal";
+
+/** A volume that never finishes healing would keep its nodes from being replaced or rebooted. */
+export function healingFiles({ roles }: PlannedNode): ManagedFile[] {
+  if (!roles.includes("storage")) return [];
+  return [
+    scriptFile(SCRIPT, "storage/finish-heal", { GLUSTER_PREFIX }),
+    ...timerFiles("kubeup-finish-heal", {
+      Unit: { Description: "Lets Gluster finish healing a volume's top folder" },
+      Service: { ExecStart: SCRIPT, TimeoutStartSec: "2min", LogLevelMax: "notice" },
+      Timer: { OnCalendar: "*-*-* *:*:0/20", AccuracySec: "1s" },
+    }),
+  ];
+}
