@@ -1,5 +1,6 @@
 import { KubeupError } from "../support/errors";
 import { listed } from "../support/words";
+import { ETCD_IS_FULL } from "./etcd/quota";
 import type { Situation } from "./situation";
 import type { Step, Task } from "./step";
 import { awaitApi } from "./steps/await-api";
@@ -23,7 +24,8 @@ interface Narrowed {
 /** Steps of these names change nothing, so they run with a step that waits for them. */
 const CHECK = /^(await|validate|verify)-/;
 
-function refuseToSplit({ state, spec, masters }: Situation): void {
+function refuseToSplit({ state, spec, masters, isEtcdFull }: Situation): void {
+  if (isEtcdFull) throw new KubeupError("refused", `${ETCD_IS_FULL}, which is mended first. Leave out --nodes.`);
   if (state === "blank")
     throw new KubeupError("refused", "A cluster is founded on all its nodes together. Leave out --nodes.");
   if (masters.some((master) => hasOldControlPlane(master, spec)))

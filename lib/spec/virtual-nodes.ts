@@ -13,3 +13,8 @@ export const OFF_VIRTUAL_NODES = {
     },
   },
 };
+
+/** The name of a provider's service account, and of its other objects. */
+export function virtualNodeAccount(release: string): string {
+  return `virtual-${release}`;
+}

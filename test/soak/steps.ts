@@ -98,7 +98,7 @@ const refusedEdit: Kind = (model, pick) => {
     ["replace both storage nodes", withRaised(model, ...STORES), "cannot be replaced now"],
     ["replace every master", withRaised(model, ...masters(model)), "every master"],
     ["rename a pool", { ...model, webPool: "front" }, "would be drained before"],
-    ["change the pod range", { ...model, mistake: { network: 'podCidr: "10.99.0.0/16"' } }, "podCidr cannot change"],
+    ["change the pod range", { ...model, mistake: { network: 'podCidr: "10.50.0.0/16"' } }, "podCidr cannot change"],
     ["skip a minor version", { ...model, version: "1.36.0" }, "cannot skip"],
   ]);
   return { title: `${title} (refused)`, run: (world) => world.refuses(words, () => world.tryDeploy(wanted)) };

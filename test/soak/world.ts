@@ -26,6 +26,8 @@ export class World {
   private backedUp = 0;
   private printed: string[] = [];
   private model!: Model;
+  /** Such a step has been shown to touch nothing. */
+  private wasRefused = false;
 
   async create(model: Model): Promise<void> {
     const { project } = this;
@@ -117,6 +119,7 @@ export class World {
     const { code, text } = await attempt();
     assert(code !== 0 && text.includes(words), `not refused with "${words}": ${text.slice(-1500)}`);
     assert.deepEqual(await look(), before, "a refusal has touched something");
+    this.wasRefused = true;
     await this.write(model);
   }
 
@@ -189,13 +192,11 @@ export class World {
 
   async check(step: number): Promise<void> {
     const { project } = this;
-    await this.awaitHealth();
-    const [steps, changes] = await Promise.all([
-      project.plannedSteps(),
-      project.plannedChanges(),
-      this.canaries.check(step, project.env.CANARY!),
-    ]);
-    assert.deepEqual([...steps, ...changes], [], "the step has left work to do");
+    if (!this.wasRefused) await this.awaitHealth();
+    const plans = this.wasRefused ? [] : [project.plannedSteps(), project.plannedChanges()];
+    const [work] = await Promise.all([Promise.all(plans), this.canaries.check(step, project.env.CANARY!)]);
+    assert.deepEqual(work.flat(), [], "the step has left work to do");
+    this.wasRefused = false;
     assert(!project.leaks(SECRET_PREFIX, ...this.printed, ...project.filesIn("cdktf.out")), "the secret has leaked");
     this.printed = [];
   }

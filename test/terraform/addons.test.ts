@@ -1,4 +1,6 @@
+import { openRelease } from "../../lib/engine/releases/contents";
 import { offerOf } from "../../lib/engine/storage/offers";
+import type { ReleaseSpec } from "../../lib/spec/schema";
 import type { VolumeSpec } from "../../lib/spec/settings/volumes";
 import { eventually } from "../helpers/live-project";
 import { CLOUDS } from "../helpers/addons";
@@ -37,7 +39,11 @@ function specOn(cloud: string) {
   return resources.find(({ name }) => name === `kubeup_${cloud}_spec`).instances[0].attributes.input.value;
 }
 
-const releasesOn = (cloud: string) => specOn(cloud).releases;
+function releasesOn(cloud: string) {
+  const holder = { options: { directory: project.stackDirectory } };
+  const releases = Object.entries<ReleaseSpec>(specOn(cloud).releases);
+  return Object.fromEntries(releases.map(([name, release]) => [name, openRelease(holder, release)]));
+}
 
 test("Terraform picks the add-ons' versions when kubernetesVersion is a variable", () => {
   expect(releasesOn("aws")).toMatchObject({

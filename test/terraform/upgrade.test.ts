@@ -61,7 +61,7 @@ describe("the AWS example, on the emulator", () => {
   });
 
   test("replaces nothing, and changes no resource of the cloud", async () => {
-    const changes = await project.plannedChanges();
+    const changes = await project.plannedChanges(UP_TO_THE_ENGINE);
     expect([...destructive(changes), ...changes.filter((change) => change.includes(" aws_"))]).toEqual([]);
   });
 
@@ -86,6 +86,10 @@ describe("the AWS example, on the emulator", () => {
 
   test("is not destroyed by taking the cluster out of the code", async () => {
     succeeded(await project.apply(UP_TO_THE_ENGINE));
-    await expect(project.define("").plannedChanges()).rejects.toThrow("Provider configuration not present");
+    await expect(
+      project
+        .define(`new cdktf.LocalBackend(stack, { path: "../../../terraform.${STACK}.tfstate" });`)
+        .plannedChanges(),
+    ).rejects.toThrow("Provider configuration not present");
   });
 });

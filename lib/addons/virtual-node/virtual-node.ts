@@ -4,6 +4,7 @@ import { checkAtSynth } from "../../constructs/problems";
 import { Release } from "../../constructs/release";
 import type { SecretReference } from "../../constructs/secret-reference";
 import type { TextSpec } from "../../spec/schema";
+import { virtualNodeAccount } from "../../spec/virtual-nodes";
 import { SYSTEM_NAMESPACE } from "../objects";
 import { nodeObject, providerDeployment, variablesSecret, type VirtualNodeSettings } from "./objects";
 import { providerPermissions } from "./permissions";
@@ -25,7 +26,7 @@ export class VirtualNode extends Release {
     const { cluster, dependsOn, config, servingCertificate, servingKey, clientCaCertificate, environment = {} } = props;
     super(scope, id, { cluster, name: props.name, dependsOn, namespace: SYSTEM_NAMESPACE });
     const nodeName = (this.nodeName = props.nodeName ?? this.name);
-    const name = (this.serviceAccountName = `virtual-${this.name}`);
+    const name = (this.serviceAccountName = virtualNodeAccount(this.name));
     const taint = props.taint ?? { key: "virtual-kubelet.io/provider", value: props.provider, effect: "NoSchedule" };
     const settings: VirtualNodeSettings = { ...props, name, nodeName, taint, os: props.os ?? "linux" };
 

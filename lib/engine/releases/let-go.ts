@@ -1,4 +1,5 @@
 import { describeObject, finder, nameOf, type ObjectName, without } from "../../spec/objects";
+import { virtualNodeAccount } from "../../spec/virtual-nodes";
 import { KubeupError } from "../../support/errors";
 import { listed } from "../../support/words";
 import type { Kubectl } from "../cluster/kubectl";
@@ -46,7 +47,11 @@ export async function letGo(
 ): Promise<void> {
   if (candidates.length === 0) return;
   const live = without(await liveObjects(kubectl, candidates), await readKept(kubectl));
-  const foreign = live.filter((object) => !isCreatedBy(object, owner));
+  // A virtual node's provider may have registered its Node anew, with the rights that this release gave it.
+  const hasProvider = live.some(
+    (object) => object.metadata.name === virtualNodeAccount(owner.name) && isCreatedBy(object, owner),
+  );
+  const foreign = live.filter((object) => !isCreatedBy(object, owner) && !(hasProvider && object.kind === "Node"));
   if (!owner.isChart) for (const object of foreign) await withdrawFields(session, kubectl, object, managerOf(owner));
 
   const releases = Object.entries(session.spec.releases ?? {});
