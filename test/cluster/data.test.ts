@@ -20,13 +20,18 @@ const [PASSWORD, LITERAL] = ['canary "by" ${reference}: #1', "canary-in-a-manife
 const printed: string[] = [];
 
 /** The code as it stands. Each test edits it, and a release that is set to `undefined` leaves it. */
-const code = { quota: 24 * MIB, web: { count: 2 } as object, releases: {} as Record<string, string | undefined> };
+const code = {
+  deletionProtection: false,
+  quota: 24 * MIB,
+  web: { count: 2 } as object,
+  releases: {} as Record<string, string | undefined>,
+};
 
 function edit({ releases = {}, ...others } = {}) {
   Object.assign(code, others, { releases: { ...code.releases, ...releases } });
   return project.define(`
     const components = { etcd: { flags: { "quota-backend-bytes": ${code.quota} } } };
-    const cluster = new Cluster(stack, "data", { components, kubernetesVersion: "${VERSION}" });
+    const cluster = new Cluster(stack, "data", { components, deletionProtection: ${code.deletionProtection}, kubernetesVersion: "${VERSION}" });
     new Master(stack, "master", { cluster });
     new Minions(stack, "web", { cluster, ...${JSON.stringify(code.web)} });
     const password = SecretReference.fromEnvironment("DB_PASSWORD");
@@ -239,6 +244,16 @@ describe("a minion with a bound local volume", () => {
       code: EXIT_CODES.refused,
       text: expect.stringContaining(NAMED),
     });
+  });
+
+  it("is listed before a whole reset, which deletion protection refuses", async () => {
+    expect((await project.kubeup("reset")).text).toContain(
+      "With the cluster go: - the claim default/files, on data-web-2",
+    );
+    await edit({ deletionProtection: true }).synth();
+    const { text } = await project.kubeup("reset", "--yes");
+    await edit({ deletionProtection: false }).synth();
+    expect(text).toContain("deletionProtection is on");
   });
 
   it("is not lost to a saved plan whose consent is not given again", async () => {

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { chooseNodes } from "../../engine/choose-nodes";
 import { whatGoesWithCluster } from "../../engine/losses/machines";
 import { partialResetProblem, resetAll, resetSome } from "../../engine/operations/reset";
+import type { Session } from "../../engine/session";
 import type { Spec } from "../../spec/schema";
 import { bulleted, KubeupError } from "../../support/errors";
 import { counted, listed } from "../../support/words";
@@ -9,11 +10,23 @@ import { clusterVerb, onCluster, type VerbOptions } from "../cluster-verb";
 import { confirm, type ConfirmOptions } from "../confirm";
 import { nodesOption, type NodesOption, yesOption } from "../options";
 import { printResult } from "../output/output";
+import { readStack } from "../synthesized";
 
 function eraseQuestion({ name, machines, usesCloud }: Spec): string {
   const left = usesCloud ? " Its load balancers and disks stay in the cloud, where no destroy will find them." : "";
   const where = counted(Object.keys(machines).length, "machine");
   return `Erase the cluster ${name} from its ${where}, with its keys and all that etcd holds?${left}`;
+}
+
+/** As for a destroy, it counts as the code says. */
+function refuseIfProtected({ spec, options: { directory = "" } }: Session): void {
+  if (!readStack(directory).outlines.some(({ name, deletionProtection }) => name === spec.name && deletionProtection))
+    return;
+  throw new KubeupError(
+    "refused",
+    `deletionProtection is on, so ${spec.name} was not erased. Set \`deletionProtection: false\` on its Cluster, run ` +
+      "`cdktf synth`, and reset it again.",
+  );
 }
 
 export function addReset(program: Command): void {
@@ -31,6 +44,7 @@ export function addReset(program: Command): void {
           await confirm(`Drain ${listed(names)} in ${session.spec.name}, and erase Kubernetes there?`, options);
           await resetSome(session, chosen);
         } else {
+          refuseIfProtected(session);
           const volumes = await whatGoesWithCluster(session);
           if (volumes.length > 0) session.notice(bulleted("With the cluster go:", volumes));
           await confirm(eraseQuestion(session.spec), options);
