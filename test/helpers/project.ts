@@ -129,6 +129,11 @@ export class Project {
   /** What an apply would do, as lines like `delete terraform_data.x["y"]`. */
   async plannedChanges(...flags: string[]): Promise<string[]> {
     await this.synth();
+    return this.pendingChanges(...flags);
+  }
+
+  /** The same for what was last synthesized. */
+  async pendingChanges(...flags: string[]): Promise<string[]> {
     const { stdout } = succeeded(await this.terraform("plan", "-json", "-input=false", ...flags));
     return stdout
       .split("\n")

@@ -193,7 +193,7 @@ export class World {
   async check(step: number): Promise<void> {
     const { project } = this;
     if (!this.wasRefused) await this.awaitHealth();
-    const plans = this.wasRefused ? [] : [project.plannedSteps(), project.plannedChanges()];
+    const plans = this.wasRefused ? [] : [project.plannedSteps(), project.pendingChanges()];
     const [work] = await Promise.all([Promise.all(plans), this.canaries.check(step, project.env.CANARY!)]);
     assert.deepEqual(work.flat(), [], "the step has left work to do");
     this.wasRefused = false;

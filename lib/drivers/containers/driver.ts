@@ -7,7 +7,7 @@ import { type ClusterIdentity, type Driver, unknownMachine } from "../driver";
 import { Records } from "../records";
 import { freeAddress, freePort, freeSubnet, hostRanges } from "./allocate";
 import { ContainerEngine, type EngineName } from "./engine";
-import { commonFlags, nodeFlags } from "./run-flags";
+import { addressFlags, commonFlags, nodeFlags } from "./run-flags";
 
 interface Settings {
   readonly engine?: EngineName;
@@ -95,7 +95,7 @@ export class ContainerDriver implements Driver<Settings> {
     await this.startContainer(engine, cluster, machine.name, [
       ...nodeFlags(machine),
       `--label=${machineLabel(machine.id)}`,
-      `--ip=${machines[machine.name]?.address}`,
+      ...addressFlags(machines[machine.name]?.address ?? ""),
       `--publish=${LOOPBACK}:${machines[machine.name]?.sshPort}:22`,
       `--env=AUTHORIZED_KEY=${records.publicKey()}`,
     ]);

@@ -41,3 +41,9 @@ export function nodeFlags(machine: DrivenMachine): string[] {
     ...(machine.memoryMiB ? [`--memory=${machine.memoryMiB}m`] : []),
   ];
 }
+
+/** A machine that takes over an address keeps its hardware address too, or its neighbours would call the old one for a minute. */
+export function addressFlags(address: string): string[] {
+  const octets = address.split(".").map((octet) => Number(octet).toString(16).padStart(2, "0"));
+  return [`--ip=${address}`, `--mac-address=${["02", "6b", ...octets].join(":")}`];
+}

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { commonFlags, limitFlags, nodeFlags } from "../../../lib/drivers/containers/run-flags";
+import { addressFlags, commonFlags, limitFlags, nodeFlags } from "../../../lib/drivers/containers/run-flags";
 
 const limits = (processes: string) => `Limit            Soft Limit  Hard Limit  Units
 Max processes    1024        ${processes}       processes
@@ -39,4 +39,8 @@ describe("nodeFlags", () => {
       expect.arrayContaining([`--cpus=${availableParallelism()}`, "--memory=2048m"]),
     );
   });
+});
+
+test("an address always has the same hardware address", () => {
+  expect(addressFlags("10.213.0.11")).toEqual(["--ip=10.213.0.11", "--mac-address=02:6b:0a:d5:00:0b"]);
 });
