@@ -99,7 +99,7 @@ async function volumeProblems(kubectl: Kubectl, cluster: ClusterFacts, nodes: re
 export function surveyBefore(session: Session, { leaving }: Departure, holdsLock: boolean): Promise<Survey> {
   const isLeaving = (node: Node): number => Number(leaving.includes(node.name));
   const nodes = session.nodes.filter(isVital).sort((a, b) => isLeaving(a) - isLeaving(b));
-  return survey(session, { nodes, holdsLock });
+  return survey(session, { nodes, holdsLock, givesUpWithEtcd: true });
 }
 
 /** What the departure would lose without the user's consent, each with the safe way. Only Gluster can answer with the API down. */
@@ -129,7 +129,7 @@ export async function whatWouldBeLost(session: Session, departure: Departure, fo
 
 /** What goes with the whole cluster, as far as it still answers. */
 export async function whatGoesWithCluster(session: Session): Promise<string[]> {
-  const found = await survey(session, { nodes: session.masters });
+  const found = await survey(session, { nodes: session.nodes.filter(isVital), givesUpWithEtcd: true });
   if (!found.cluster) return [];
   const { master, cluster } = leadOf(found);
   const volumes = await readLocalVolumes(new Kubectl(session.shell(master, "check")), [...cluster.nodes.values()]);

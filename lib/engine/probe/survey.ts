@@ -25,6 +25,8 @@ export interface SurveyOptions {
   readonly holdsLock?: boolean;
   /** Does not ask for the cluster, which takes each master long to deny while etcd has no quorum. */
   readonly machinesOnly?: boolean;
+  /** Does the same if no member of etcd is healthy. They must all be among `nodes`. */
+  readonly givesUpWithEtcd?: boolean;
 }
 
 /** Whether it has joined this cluster, and no other. */
@@ -50,6 +52,9 @@ export function survey(session: Session, options: SurveyOptions = {}): Promise<S
     });
     const nodes = probed.flat();
     const apiFailures: string[] = [];
+    const isFounded = nodes.some((node) => isMember(node, session.spec));
+    if (options.givesUpWithEtcd && isFounded && !nodes.some(({ facts }) => facts.isEtcdHealthy))
+      return { nodes, failures, apiFailures: ["no member of etcd is healthy."] };
     for (const node of options.machinesOnly ? [] : nodes) {
       if (!node.isMaster || !isMember(node, session.spec)) continue;
       try {
