@@ -323,7 +323,13 @@ describe("an etcd at its quota", () => {
   });
 
   it("is defragmented by its timer, and has snapshots by default", async () => {
-    const size = async () => Number(await project.onNode("master-1", "stat -c %s /var/lib/etcd/member/snap/db"));
+    const size = async () =>
+      Number(
+        await project.onNode(
+          "master-1",
+          "curl -s 127.0.0.1:2381/metrics | sed -n 's/^etcd_mvcc_db_total_size_in_bytes //p'",
+        ),
+      );
     for (let count = 0; (await size()) < code.quota * 0.82; count++)
       await project.send(configMap("ballast-x", { text: `${count}${BALLAST}` }));
     await project.onNode(
