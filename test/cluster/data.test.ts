@@ -31,7 +31,8 @@ function edit({ releases = {}, ...others } = {}) {
   Object.assign(code, others, { releases: { ...code.releases, ...releases } });
   return project.define(`
     const components = { etcd: { flags: { "quota-backend-bytes": ${code.quota} } } };
-    const cluster = new Cluster(stack, "data", { components, deletionProtection: ${code.deletionProtection}, kubernetesVersion: "${VERSION}" });
+    const network = new Network(stack, "network", { manageEtcHosts: true });
+    const cluster = new Cluster(stack, "data", { network, components, deletionProtection: ${code.deletionProtection}, kubernetesVersion: "${VERSION}" });
     new Master(stack, "master", { cluster });
     new Minions(stack, "web", { cluster, ...${JSON.stringify(code.web)} });
     const password = SecretReference.fromEnvironment("DB_PASSWORD");
@@ -269,6 +270,13 @@ describe("a minion with a bound local volume", () => {
     const { text } = await project.terraform("plan");
     project.write("terraform.test.tfstate", state);
     expect(text).toContain("it runs already, and is not in this state");
+  });
+
+  it("keeps it, and the nodes' names in /etc/hosts, over a restart", async () => {
+    await project.engine("restart", "--time=0", project.container("web-2"));
+    await eventually(60, () =>
+      project.onNode("web-2", "grep 'data-master-1 # kubeup' /etc/hosts; systemctl is-active ssh kubelet"),
+    );
   });
 
   it("outlives a -replace of the steps that made it, while a tainted neighbour is drained and replaced", async () => {

@@ -217,6 +217,7 @@ describe("a replicated volume", () => {
     await eventually(90, async () =>
       expect(await hosts.run("b", "df -k --output=size /var/lib/kubeup-volumes/data/data")).toMatch(/\s20971\d\d$/),
     );
+    await eventually(120, async () => expect((await volumes()).data.health).toBe("Healthy"));
     expect(await hosts.run("a", "gluster volume get kubeup-data auth.allow")).toContain("192.0.2.*,192.0.3.*");
     expect(await project.plannedSteps()).toEqual([]);
   });
