@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { split } from "shlex";
 import { run } from "../../support/process";
@@ -43,7 +43,7 @@ function verbOf(args: readonly string[]): string | undefined {
 }
 
 function isPlanFile(arg: string): boolean {
-  return !/^-|\.tfvars(\.json)?$/.test(arg) && (statSync(arg, { throwIfNoEntry: false })?.isFile() ?? false);
+  return !/^-|\.tfvars(\.json)?$/.test(arg) && existsSync(arg);
 }
 
 export function isDestroyCommand(args: readonly string[]): boolean {

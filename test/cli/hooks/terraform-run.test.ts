@@ -25,3 +25,7 @@ test("targets and replacements are read in every spelling, and from the environm
     replaced: ['c.d["e"]', 'h.i["j"]'],
   });
 });
+
+test("a last argument that could be no file's name is no saved plan", () => {
+  expect(readCommand(["terraform", "apply", "-var", `key=${"x".repeat(5000)}`], {}).appliesSavedPlan).toBe(false);
+});
