@@ -13,6 +13,7 @@ const VERBS: Readonly<Record<string, Readonly<Record<string, LoadVerb>>>> = {
     detect: async () => (await import("./verbs/detect.js")).addDetect,
     setup: async () => (await import("./verbs/setup.js")).addSetup,
     bundle: async () => (await import("./verbs/bundle.js")).addBundle,
+    prepare: async () => (await import("./verbs/prepare.js")).addPrepare,
     completion: async () => (await import("./verbs/completion.js")).addCompletion,
   },
   "Deploy and use it:": {

@@ -23,7 +23,7 @@ export async function runTasks(
   session: Session,
   situation: Situation,
   tasks: readonly Task[],
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<void> {
   const nodes = new Map(situation.nodes.map((node) => [node.name, node]));
   const steps = STEPS.map((step) => {
@@ -40,5 +40,5 @@ export async function runTasks(
   });
   for (const { progress } of steps) progress.end();
   if (failures.length > 0) throw explain(failures);
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
 }

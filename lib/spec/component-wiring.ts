@@ -32,7 +32,6 @@ export const WIRED_FLAGS: Readonly<Record<ComponentName, readonly Wiring[]>> = {
     { names: /^(client-ca-file|encryption-provider-config|kubelet-client-(certificate|key))$/, instead: PKI },
     { names: /^service-account-(signing-)?key-file$/, instead: PKI },
     { names: /^anonymous-auth$/, unless: /^true$/, instead: "The health checks are anonymous. Remove it." },
-    { names: /^enable-bootstrap-token-auth$/, unless: /^true$/, instead: "Nodes join by token. Remove it." },
     { names: /^authorization-mode$/, unless: /^(?=.*\bNode\b).*\bRBAC\b/, instead: "Keep Node and RBAC in the list." },
   ],
   controllerManager: [

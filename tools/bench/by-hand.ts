@@ -45,7 +45,7 @@ export const containersByHand =
     const label = `cdktf-kubeup.bench=${network}`;
     const boot = async (_: unknown, index: number): Promise<void> => {
       const name = `node-${index}`;
-      const flags = [...commonFlags("podman"), ...nodeFlags({ name, id: name, pool: "node", role: "minion" })];
+      const flags = [...commonFlags("podman"), ...nodeFlags({ name })];
       const own = [`--network=${network}`, `--label=${label}`, "--env=AUTHORIZED_KEY=none"];
       const id = (await podman.run(["run", ...flags, ...own, image])).trim();
       const booted = "until systemctl is-active multi-user.target; do sleep 0.1; done";

@@ -1,9 +1,11 @@
-import type { BundleSource, Survey } from "../../engine/cluster/survey";
+import type { Survey } from "../../engine/cluster/survey";
 import type { Surroundings } from "../../engine/converge";
+import type { BundleFolder } from "../../engine/inputs/bundle";
 import type { Session } from "../../engine/ssh/session";
 import { cloudHalves } from "../../providers/registry";
 import { isOffline, offlineByVariable } from "../../setup/offline";
 import { ensureOfflineBundle } from "../../setup/offline-bundle";
+import type { Say } from "../../setup/say";
 import { OFFLINE_PLUGINS, readBundle } from "../../spec/bundle";
 import type { Spec } from "../../spec/schema";
 import { hasOwnSource } from "../../spec/software";
@@ -18,24 +20,27 @@ export function takesOfflineBundle(spec: Spec, { nodes }: Pick<Survey, "nodes">)
   return !hasOwnSource(spec) && (offlineByVariable() ?? byDefault);
 }
 
-/** Gives the bundle that nodes install from. None means upstream, or its mirror. */
-function bundleFor(session: Session): BundleSource {
-  return async (survey) => {
-    const { kubernetesVersion, software } = session.spec;
-    const given = process.env.KUBEUP_BUNDLE || software?.bundle;
-    if (!given && !takesOfflineBundle(session.spec, survey)) return undefined;
-    const directory = given
-      ? resolveUserPath(given)
-      : await ensureOfflineBundle(kubernetesVersion, (line) => session.notice(line));
-    const bundle = readBundle(directory);
-    if (bundle.kubernetesVersion === kubernetesVersion) return { ...bundle, directory };
-    throw new KubeupError(
-      "input",
-      `The bundle ${directory} holds Kubernetes ${bundle.kubernetesVersion}, and the cluster needs ${kubernetesVersion}.`,
-    );
-  };
+/** The bundle that nodes install from. None means upstream, or its mirror. */
+export async function bundleOf(
+  { kubernetesVersion, software }: Pick<Spec, "kubernetesVersion" | "software">,
+  isOfflineBundle: boolean,
+  say: Say,
+): Promise<BundleFolder | undefined> {
+  const given = process.env.KUBEUP_BUNDLE || software?.bundle;
+  if (!given && !isOfflineBundle) return undefined;
+  const directory = given ? resolveUserPath(given) : await ensureOfflineBundle(kubernetesVersion, say);
+  const bundle = readBundle(directory);
+  if (bundle.kubernetesVersion === kubernetesVersion) return { ...bundle, directory };
+  throw new KubeupError(
+    "input",
+    `The bundle ${directory} holds Kubernetes ${bundle.kubernetesVersion}, and the cluster needs ${kubernetesVersion}.`,
+  );
 }
 
 export function surroundingsOf(session: Session): Surroundings {
-  return { bundle: bundleFor(session), clouds: cloudHalves() };
+  const { spec } = session;
+  return {
+    bundle: (survey) => bundleOf(spec, takesOfflineBundle(spec, survey), (line) => session.notice(line)),
+    clouds: cloudHalves(),
+  };
 }

@@ -3,15 +3,13 @@ import type { Session } from "../../engine/ssh/session";
 import type { OutputOptions } from "../output/output";
 import { inSession, type RunSettings } from "./in-session";
 import { locateCluster, type LocateOptions } from "./locate";
-import { outputOption, parseCount, withLocateOptions } from "./options";
+import { parseCount, withLocateOptions, withOutputOptions } from "./options";
 
 export type VerbOptions = LocateOptions & OutputOptions & { readonly parallel?: number };
 
 /** Adds a verb with the options of all that work on a deployed cluster. */
 export function clusterVerb(program: Command, name: string, description: string, options?: CommandOptions): Command {
-  return withLocateOptions(program.command(name, options).description(description), "Terraform's state")
-    .addOption(outputOption("simple", "raw", "json"))
-    .option("-v, --verbose", "also show what the nodes print")
+  return withOutputOptions(withLocateOptions(program.command(name, options).description(description), "Terraform's state"))
     .option("--parallel <count>", "how many nodes to work on at once (default: 16)", parseCount);
 }
 

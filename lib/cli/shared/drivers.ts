@@ -1,4 +1,5 @@
 import type { Driver } from "../../drivers/driver";
+import { isOffline } from "../../setup/offline";
 import type { DrivenCluster } from "../../spec/driven";
 import type { Spec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
@@ -7,9 +8,10 @@ import { listed, shown } from "../../support/words";
 const DRIVERS: Readonly<Record<string, () => Promise<Driver>>> = {
   containers: async () => {
     const { ContainerDriver } = await import("../../drivers/containers/driver.js");
-    return new ContainerDriver(async (engine) => {
-      const { provideNodeImage } = await import("../../setup/node-image.js");
-      return provideNodeImage(engine, console.log);
+    return new ContainerDriver({
+      nodeImage: async (engine) => (await import("../../setup/node-image.js")).provideNodeImage(engine, console.log),
+      isOffline,
+      preparation: async (...args) => (await import("./preparation.js")).preparationFor(...args),
     });
   },
   vagrant: async () => new (await import("../../drivers/vagrant/driver.js")).VagrantDriver(),

@@ -50,3 +50,7 @@ export function withLocateOptions(verb: Command, source: string): Command {
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export function withOutputOptions(verb: Command): Command {
+  return verb.addOption(outputOption("simple", "raw", "json")).option("-v, --verbose", "also show what the nodes print");
+}

@@ -69,7 +69,7 @@ async function renew(options: VerbOptions): Promise<void> {
 function issue(name: string, options: IssueOptions): Promise<void> {
   const { group: groups = [], lifetime: seconds = DEFAULT_LIFETIME_HOURS * SECONDS.h } = options;
   return onCluster(options, { verb: "certs-issue", impatient: true }, async (session) => {
-    const issued = await issueKubeconfig(await findLead(session, "certs"), { name, groups, seconds });
+    const issued = await issueKubeconfig(await findLead(session, "certs"), { name, groups, validity: `${seconds}s` });
     const kubeconfig = forOutside(session.spec, issued, name);
     const expires = new Date(Date.now() + seconds * 1000).toISOString();
     session.notice(`Issued a certificate to ${name}, in ${groups.join(", ") || "no group"}, until ${expires}.`);

@@ -11,8 +11,10 @@ export function addStart(program: Command): void {
     async (options: VerbOptions) => {
       const target = await locateCluster(options);
       const { name, machines } = target.spec;
-      await (await powerOf(target.spec)).start();
-      await inSession(target, { verb: "start", output: options.output, verbose: options.verbose }, awaitStart);
+      const power = await powerOf(target.spec);
+      const stopped = await power.stopped();
+      await power.start();
+      await inSession(target, { verb: "start", output: options.output, verbose: options.verbose }, (session) => awaitStart(session, stopped));
       printResult(options, { started: Object.keys(machines) }, `${name} runs.`);
     },
   );

@@ -18,7 +18,7 @@ async function startStopped(deployment: Deployment): Promise<void> {
     if (stopped.length < Object.keys(target.spec.machines).length) continue;
     await asStep(deployment.observe, `Start ${target.spec.name}`, async () => {
       await power.start();
-      await inSession(target, { verb: "start", quiet: true }, awaitStart);
+      await inSession(target, { verb: "start", quiet: true }, (session) => awaitStart(session, stopped));
     });
   }
 }

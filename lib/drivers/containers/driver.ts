@@ -1,12 +1,6 @@
 import { Cidr } from "../../spec/cidr";
 import { API_PORT } from "../../spec/constants";
-import {
-  CONTAINER_LAYOUT,
-  type DrivenCluster,
-  type DrivenMachine,
-  type DriverReport,
-  type PublishedPort,
-} from "../../spec/driven";
+import { CONTAINER_LAYOUT, type DrivenCluster, type DrivenMachine, type DriverReport, type PublishedPort } from "../../spec/driven";
 import type { VagrantShare } from "../../spec/vagrant";
 import { exclusively } from "../../support/exclusively";
 import { cachePath } from "../../support/paths";
@@ -18,6 +12,7 @@ import { freeAddress, freePort, freeSubnet, hostRanges } from "./allocate";
 import { closeBridge, openBridge } from "./bridge";
 import { ContainerEngine, type EngineName } from "./engine";
 import { endpointOf, PROXY_COMMAND, proxyFlags, refuseTakenPorts } from "./ports";
+import { type Preparation, preparedFlags } from "./prepared";
 import { addressFlags, commonFlags, mountFlag, nodeFlags, storageFlags } from "./run-flags";
 
 interface Settings {
@@ -31,6 +26,8 @@ interface ContainerRecords {
   readonly apiPort: number;
   /** What the engine keeps its containers on. */
   readonly storage?: readonly string[];
+  /** Whether the cluster began without upstream, whose builds it then never takes. */
+  readonly isOffline?: boolean;
   /** The published ports, as `address:port`. */
   readonly endpoints?: readonly string[];
   readonly machines: Readonly<Record<string, { readonly address: string; readonly sshPort: number }>>;
@@ -62,8 +59,16 @@ async function enginesHolding(records: ContainerRecords | undefined): Promise<Co
   return records ? [new ContainerEngine(records.engine)] : ContainerEngine.usable();
 }
 
+/** What nodes are made from. */
+export interface Supplies {
+  nodeImage(engine: ContainerEngine): Promise<string>;
+  isOffline(): boolean;
+  /** Nothing, if the cluster's nodes are to start blank. */
+  preparation(cluster: ClusterIdentity, isOffline: boolean): Promise<Preparation | undefined>;
+}
+
 export class ContainerDriver implements Driver<Settings> {
-  constructor(private readonly nodeImage: (engine: ContainerEngine) => Promise<string>) {}
+  constructor(private readonly supplies: Supplies) {}
 
   async createNetwork(cluster: DrivenCluster<Settings>): Promise<void> {
     const records = new Records<ContainerRecords>(cluster);
@@ -82,6 +87,7 @@ export class ContainerDriver implements Driver<Settings> {
         subnet,
         apiPort: await freePort(),
         storage: await engine.storageKinds(),
+        isOffline: this.supplies.isOffline(),
         machines: {},
       };
       records.write(content);
@@ -107,6 +113,7 @@ export class ContainerDriver implements Driver<Settings> {
       `--env=MASTERS=${masters.join(" ")}`,
       "--entrypoint=/usr/local/sbin/balance-api",
       "--stop-signal=SIGTERM",
+      await this.supplies.nodeImage(engine),
     ]);
   }
 
@@ -122,6 +129,13 @@ export class ContainerDriver implements Driver<Settings> {
       await engine.removeContainers(machineLabel(machine.id));
     }
     const mounts = checkedShares("local", cluster.settings.mounts);
+    const { isOffline } = records.mustRead();
+    const [image, preparation] = await Promise.all([
+      this.supplies.nodeImage(engine),
+      isOffline === undefined ? undefined : this.supplies.preparation(cluster, isOffline),
+    ]);
+    const builder = { image, publicKey: records.publicKey(), identityFile: records.identityFile };
+    const prepared = preparation ? await preparedFlags(engine, preparation, builder) : [];
     const { machines, storage } = await records.update(async (current) => {
       const others = Object.entries(current.machines).flatMap(([name, other]) =>
         name === machine.name ? [] : [other],
@@ -129,19 +143,21 @@ export class ContainerDriver implements Driver<Settings> {
       const address = freeAddress(
         Cidr.parse(current.subnet),
         machine.role,
-        others.map((other) => other.address),
+        [...others.map((other) => other.address), ...(current.endpoints?.length ? [proxyAddress(current)] : [])],
       );
       const sshPort = await freePort([current.apiPort, ...others.map((other) => other.sshPort)]);
       return { ...current, machines: { ...current.machines, [machine.name]: { address, sshPort } } };
     });
     await this.startContainer(engine, cluster, machine.name, [
       ...nodeFlags(machine),
+      ...prepared,
       ...mounts.map(mountFlag),
       ...storageFlags(storage ?? (await engine.storageKinds())),
       `--label=${machineLabel(machine.id)}`,
       ...addressFlags(machines[machine.name]?.address ?? ""),
       `--publish=${LOOPBACK}:${machines[machine.name]?.sshPort}:22`,
-      `--env=AUTHORIZED_KEY=${records.publicKey()}`,
+      `--env=AUTHORIZED_KEY=${builder.publicKey}`,
+      image,
     ]);
   }
 
@@ -160,7 +176,7 @@ export class ContainerDriver implements Driver<Settings> {
       ...addressFlags(proxyAddress(updated)),
       ...proxyFlags(ports, (machine) => machines[machine]?.address),
     ];
-    await this.startContainer(engine, cluster, `${cluster.cluster}-ports`, flags, PROXY_COMMAND);
+    await this.startContainer(engine, cluster, `${cluster.cluster}-ports`, [...flags, await this.supplies.nodeImage(engine), ...PROXY_COMMAND]);
   }
 
   async stopped(cluster: ClusterIdentity): Promise<string[]> {
@@ -217,12 +233,12 @@ export class ContainerDriver implements Driver<Settings> {
     records.remove();
   }
 
+  /** @param args further flags, the image and its command */
   private async startContainer(
     engine: ContainerEngine,
     cluster: ClusterIdentity,
     name: string,
-    flags: string[],
-    command: readonly string[] = [],
+    args: readonly string[],
   ): Promise<void> {
     await engine.run([
       "run",
@@ -230,9 +246,7 @@ export class ContainerDriver implements Driver<Settings> {
       `--name=${uniqueName(name, cluster.uid)}`,
       `--label=${clusterLabel(cluster.uid)}`,
       `--network=${networkName(cluster)}`,
-      ...flags,
-      await this.nodeImage(engine),
-      ...command,
+      ...args,
     ]);
     await ensureForwarding(engine, cluster);
   }

@@ -73,6 +73,12 @@ export class ContainerEngine {
     return found && { labels, hasRun: !found.State.StartedAt.startsWith("0001") };
   }
 
+  /** Nothing, if there is no such volume. */
+  async volumeCreation(volume: string): Promise<string | undefined> {
+    const { code, stdout } = await attempt(this.name, ["volume", "inspect", "--format={{json .CreatedAt}}", volume]);
+    return code === 0 ? new Date(JSON.parse(stdout) as string).toISOString() : undefined;
+  }
+
   /** What its containers' files lie on: the storage driver, and the file system beneath it. */
   async storageKinds(): Promise<string[]> {
     const info = JSON.parse(await this.run(["info", "--format", "{{json .}}"])) as StorageInfo;
@@ -118,7 +124,7 @@ export class ContainerEngine {
     if (containers.length > 0) await this.run(["rm", "--force", "--volumes", ...atOnce, ...containers]);
   }
 
-  private async list(args: readonly string[]): Promise<string[]> {
+  async list(args: readonly string[]): Promise<string[]> {
     return (await this.run(args)).split("\n").filter(Boolean);
   }
 }

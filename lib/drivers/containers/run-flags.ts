@@ -29,7 +29,7 @@ export function commonFlags(engine: EngineName): string[] {
   return ["--detach", "--pull=never", "--restart=unless-stopped", ...(engine === "podman" ? forPodman : [])];
 }
 
-export function nodeFlags(machine: DrivenMachine): string[] {
+export function nodeFlags(machine: Pick<DrivenMachine, "name" | "cpus" | "memoryMiB">): string[] {
   return [
     "--privileged",
     "--cgroupns=private",

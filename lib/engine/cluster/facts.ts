@@ -5,6 +5,7 @@ import { script } from "../ssh/script";
 import type { Marks } from "./marks";
 import type { KubeObject, NodeObject } from "./objects";
 import { type ClusterRecord, RECORD_LABEL, RECORD_NAME } from "./record";
+import { itemsIn, listPath } from "./resources";
 
 /** A machine as the probes found it. */
 export interface NodeFacts extends Marks {}
@@ -21,21 +22,32 @@ export interface ProbedNode extends Node {
   readonly facts: NodeFacts;
 }
 
-/** The engine's own ConfigMaps and PersistentVolumes. */
-export function recordsIn<Item extends KubeObject = KubeObject & { readonly data?: object }>(
+/** The Nodes, or the engine's own ConfigMaps or PersistentVolumes. */
+export function objectsIn<Item extends KubeObject = KubeObject & { readonly data?: object }>(
   report: Report,
   kind: string,
 ): Item[] {
-  return report.items<Item>("records").filter((item) => item.kind === kind);
+  return report.all("list").flatMap((list) => (list.startsWith(`{"kind":"${kind}List"`) ? itemsIn<Item>(list) : []));
 }
 
-const printObjects = script(__dirname, "facts", { RECORD_LABEL: "text" });
+const printObjects = script(__dirname, "facts", { API_PATHS: "list" });
+
+const LISTS = [
+  listPath("nodes"),
+  ...(["configmaps", "persistentvolumes"] as const).map((resource) => listPath(resource, { labels: RECORD_LABEL })),
+];
+
+/** Fails unless the API answers from etcd, and finds out nothing more. */
+export const answerProbe: Probe = {
+  part: () => printObjects.part({ API_PATHS: [listPath("namespaces", { fields: "metadata.name=default" })] }),
+  parse: () => ({}),
+};
 
 export const clusterProbe: Probe<Pick<ClusterFacts, "master" | "nodes" | "record">> = {
-  part: () => printObjects.part({ RECORD_LABEL }),
+  part: () => printObjects.part({ API_PATHS: LISTS }),
   parse: (report) => ({
     master: report.node,
-    nodes: new Map(report.items<NodeObject>("nodes").map((node) => [node.metadata.name, node])),
-    record: recordsIn(report, "ConfigMap").find(({ metadata }) => metadata.name === RECORD_NAME)?.data ?? {},
+    nodes: new Map(objectsIn<NodeObject>(report, "Node").map((node) => [node.metadata.name, node])),
+    record: objectsIn(report, "ConfigMap").find(({ metadata }) => metadata.name === RECORD_NAME)?.data ?? {},
   }),
 };

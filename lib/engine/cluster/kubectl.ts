@@ -1,10 +1,11 @@
 import { messageOf } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
-import { TEXT } from "../ssh/answers";
+import { LINES, TEXT } from "../ssh/answers";
 import { script } from "../ssh/script";
 import type { Shell } from "../ssh/shell";
 import { stringifyExactly } from "./exact-json";
 import type { KubeObject, NodeObject } from "./objects";
+import { type Filter, itemsIn, listPath, pathOf, type Resource } from "./resources";
 
 /** What an API server says while it starts, or while etcd elects a leader. The request has had no effect. */
 const PASSING =
@@ -13,7 +14,23 @@ const PASSING_SECONDS = 30;
 
 export const runKubectl = script(__dirname, "kubectl", { ARGUMENTS: "list" }, TEXT);
 
-/** kubectl on a master, as the cluster's administrator. */
+const callApi = script(__dirname, "call", { API_PATHS: "list", BODY: "text?", TIMEOUT: "number" }, LINES);
+
+async function patiently<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+  let answer: Answer | undefined;
+  await waitUntilSettled(PASSING_SECONDS, async () => {
+    try {
+      answer = await ask();
+      return [];
+    } catch (error) {
+      if (!PASSING.test(messageOf(error))) throw error;
+      return [messageOf(error)];
+    }
+  });
+  return answer as Answer;
+}
+
+/** The API, from a master and as the cluster's administrator. */
 export class Kubectl {
   constructor(readonly shell: Shell) {}
 
@@ -22,13 +39,24 @@ export class Kubectl {
     return this.call(["--namespace=kube-system", ...args], input);
   }
 
-  async list<Item extends KubeObject>(kinds: string, ...flags: string[]): Promise<Item[]> {
-    const answer = await this.run(["get", kinds, "--output=json", "--request-timeout=60s", ...flags]);
-    return (JSON.parse(answer) as { items: Item[] }).items;
+  async list<Item extends KubeObject>(
+    resources: Resource | readonly Resource[],
+    { seconds = 60, ...filter }: Filter & { readonly seconds?: number } = {},
+  ): Promise<Item[]> {
+    const API_PATHS = [resources].flat().map((resource) => listPath(resource, filter));
+    const lists = await patiently(() => callApi(this.shell, { API_PATHS, TIMEOUT: seconds }));
+    return lists.flatMap((list) => itemsIn<Item>(list));
   }
 
   async node(name: string): Promise<NodeObject | undefined> {
-    return (await this.list<NodeObject>("nodes", `--field-selector=metadata.name=${name}`))[0];
+    return (await this.list<NodeObject>("nodes", { fields: `metadata.name=${name}` }))[0];
+  }
+
+  /** Like `apply`, and quicker, for one object of the engine's own. */
+  async put(resource: Resource, object: Pick<KubeObject, "metadata">, manager = "kubeup"): Promise<void> {
+    const { name, namespace } = object.metadata;
+    const path = `${pathOf(resource, namespace)}/${encodeURIComponent(name)}?force=true&fieldManager=${manager}`;
+    await patiently(() => callApi(this.shell, { API_PATHS: [path], BODY: JSON.stringify(object), TIMEOUT: 60 }));
   }
 
   /** Sends objects to `create`, `apply`, `replace` or the like. Each names its own namespace. */
@@ -45,17 +73,7 @@ export class Kubectl {
     );
   }
 
-  private async call(args: readonly string[], input?: string): Promise<string> {
-    let answer = "";
-    await waitUntilSettled(PASSING_SECONDS, async () => {
-      try {
-        answer = await runKubectl(this.shell, { ARGUMENTS: args }, { input });
-        return [];
-      } catch (error) {
-        if (!PASSING.test(messageOf(error))) throw error;
-        return [messageOf(error)];
-      }
-    });
-    return answer;
+  private call(args: readonly string[], input?: string): Promise<string> {
+    return patiently(() => runKubectl(this.shell, { ARGUMENTS: args }, { input }));
   }
 }

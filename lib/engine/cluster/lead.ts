@@ -1,7 +1,8 @@
+import type { Node } from "../../spec/nodes";
 import { bulleted, KubeupError } from "../../support/errors";
 import type { Session } from "../ssh/session";
 import type { Shell } from "../ssh/shell";
-import type { ClusterFacts, ProbedNode } from "./facts";
+import { answerProbe, type ClusterFacts, type ProbedNode } from "./facts";
 import { survey, type Survey } from "./survey";
 
 /** The master that answered for the cluster, and what it said. Throws why none did. */
@@ -18,5 +19,12 @@ export function leadOf({ nodes, cluster, failures, apiFailures }: Survey): {
 
 /** A shell on a master that works, whichever others are down. */
 export async function findLead(session: Session, step: string): Promise<Shell> {
-  return session.shell(leadOf(await survey(session, { nodes: session.masters })).master, step);
+  const { masters } = session;
+  const ask = (nodes: readonly Node[]): Promise<Survey> =>
+    survey(session, { nodes, only: { node: [], cluster: [answerProbe] } });
+  // Mostly the first does, and then the others need no connection.
+  const first = await ask(masters.slice(0, 1));
+  const found = first.cluster || masters.length === 1 ? first : await ask(masters);
+  return session.shell(leadOf(found).master, step);
 }
+

@@ -39,10 +39,9 @@ function describePods(pods: readonly PodObject[], events: readonly EventObject[]
 
 async function causesIn(kubectl: Kubectl, namespaces: readonly string[]): Promise<string[]> {
   const ofNamespace = async (namespace: string): Promise<string[]> => {
-    const flag = `--namespace=${namespace}`;
     const [pods, events] = await Promise.all([
-      kubectl.list<PodObject>("pods", flag),
-      kubectl.list<EventObject>("events", flag, "--field-selector=type=Warning"),
+      kubectl.list<PodObject>("pods", { namespace }),
+      kubectl.list<EventObject>("events", { namespace, fields: "type=Warning" }),
     ]);
     return describePods(pods, events);
   };

@@ -19,17 +19,20 @@ export type ClusterRecord = Readonly<
   >
 >;
 
-export function recordObject(name: string, data: Readonly<Record<string, string>>): object {
-  return {
-    apiVersion: "v1",
-    kind: "ConfigMap",
-    metadata: { name, namespace: "kube-system", labels: { [RECORD_LABEL]: "true" } },
-    data,
-  };
+/** Writes these keys of one of the engine's config maps. */
+export function putRecord(
+  kubectl: Kubectl,
+  name: string,
+  data: Readonly<Record<string, string>>,
+  manager?: string,
+): Promise<void> {
+  const metadata = { name, namespace: "kube-system", labels: { [RECORD_LABEL]: "true" } };
+  const object = { apiVersion: "v1", kind: "ConfigMap", metadata, data };
+  return kubectl.put("configmaps", object, manager);
 }
 
 export function writeRecord(kubectl: Kubectl, key: keyof ClusterRecord, digest: string): Promise<void> {
-  return kubectl.apply([recordObject(RECORD_NAME, { [key]: digest })], `kubeup-${key}`);
+  return putRecord(kubectl, RECORD_NAME, { [key]: digest }, `kubeup-${key}`);
 }
 
 export function specDigest(spec: Spec): string {

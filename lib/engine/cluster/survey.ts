@@ -1,8 +1,9 @@
+import pLimit from "p-limit";
 import type { Node } from "../../spec/nodes";
 import type { Spec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
 import type { BundleFolder } from "../inputs/bundle";
-import { runProbes } from "../ssh/probe";
+import { type Probe, runProbes } from "../ssh/probe";
 import type { Session } from "../ssh/session";
 import type { ClusterFacts, NodeFacts, ProbedNode } from "./facts";
 import { marksProbe } from "./marks";
@@ -20,7 +21,10 @@ export interface Survey {
 
 export interface SurveyOptions {
   readonly nodes?: readonly Node[];
+  /** Lets a killed run's scripts finish first. */
   readonly holdsLock?: boolean;
+  /** Runs only these probes, besides that of the marks. */
+  readonly only?: Session["options"]["probes"];
   /** Does not ask for the cluster, which takes each master long to deny while etcd has no quorum. */
   readonly machinesOnly?: boolean;
   /** Does the same if this tells why no master could answer. */
@@ -37,40 +41,52 @@ function expected(error: unknown): KubeupError {
   throw error;
 }
 
-/** @param holdsLock whether to let a killed run's scripts finish first */
-export function probeNode(session: Session, node: Node, holdsLock = false): Promise<NodeFacts> {
-  return runProbes(session.shell(node, "probe"), [marksProbe(holdsLock), ...session.options.probes.node]);
+export function probeNode(
+  session: Session,
+  node: Node,
+  { holdsLock = false, only }: Pick<SurveyOptions, "holdsLock" | "only"> = {},
+): Promise<NodeFacts> {
+  const { probes } = session.options;
+  const marks = marksProbe(holdsLock);
+  return runProbes(session.shell(node, "probe"), [marks, ...probes.node], [marks, ...(only ?? probes).node]);
 }
 
-export function probeCluster(session: Session, master: Node): Promise<ClusterFacts> {
-  return runProbes(session.shell(master, "probe"), session.options.probes.cluster);
+export function probeCluster(session: Session, master: Node, only?: readonly Probe[]): Promise<ClusterFacts> {
+  return runProbes(session.shell(master, "probe"), session.options.probes.cluster, only);
 }
 
 export function survey(session: Session, options: SurveyOptions = {}): Promise<Survey> {
   return session.timed("probe", "Probe the machines", async () => {
+    const { nodes: chosen = session.nodes, only, hopeless } = options;
     const failures = new Map<string, KubeupError>();
-    const probed = await session.inParallel(options.nodes ?? session.nodes, async (node) => {
-      try {
-        return [{ ...node, facts: await probeNode(session, node, options.holdsLock) }];
-      } catch (error) {
-        failures.set(node.name, expected(error));
-        return [];
+    const limit = pLimit(session.parallelism);
+    const probing = chosen.map((node) =>
+      limit(probeNode, session, node, options).then(
+        (facts): ProbedNode[] => [{ ...node, facts }],
+        (error: unknown) => (failures.set(node.name, expected(error)), []),
+      ),
+    );
+    const probed = Promise.all(probing).then((found) => found.flat());
+
+    // A master is asked as soon as it has been probed, beside the other nodes.
+    const askMasters = async (): Promise<Pick<Survey, "cluster" | "apiFailures">> => {
+      const known = hopeless ? await probed : [];
+      const obstacle = known.some((node) => isMember(node, session.spec)) ? hopeless?.(known) : undefined;
+      if (obstacle) return { apiFailures: [obstacle] };
+      const apiFailures: string[] = [];
+      for (const found of options.machinesOnly ? [] : probing) {
+        const [node] = await found;
+        if (!node?.isMaster || !isMember(node, session.spec)) continue;
+        try {
+          return { apiFailures, cluster: await probeCluster(session, node, only?.cluster) };
+        } catch (error) {
+          apiFailures.push(expected(error).message);
+        }
       }
-    });
-    const nodes = probed.flat();
-    const apiFailures: string[] = [];
-    const isFounded = nodes.some((node) => isMember(node, session.spec));
-    const obstacle = isFounded ? options.hopeless?.(nodes) : undefined;
-    if (obstacle) return { nodes, failures, apiFailures: [obstacle] };
-    for (const node of options.machinesOnly ? [] : nodes) {
-      if (!node.isMaster || !isMember(node, session.spec)) continue;
-      try {
-        return { nodes, failures, apiFailures, cluster: await probeCluster(session, node) };
-      } catch (error) {
-        apiFailures.push(expected(error).message);
-      }
-    }
-    return { nodes, failures, apiFailures };
+      return { apiFailures };
+    };
+    const [nodes, answer] = await Promise.all([probed, askMasters()]);
+    return { nodes, failures, ...answer };
   });
 }
 

@@ -1,11 +1,26 @@
 #!/bin/bash
+# kubeadm init, in two parts. The control plane starts between them.
 begin_change
-source lib/engine/node/components/watch.sh
+source lib/engine/node/components/start.sh
 source lib/engine/pki/make-keys.sh
-source lib/engine/node/components/kubeadm.sh
 
-flags=(--skip-token-print "--skip-phases=addon,show-join-command")
+before=preflight,certs,kubeconfig,etcd,kubelet-start
+after=upload-config,upload-certs,mark-control-plane,bootstrap-token
+neither=control-plane,wait-control-plane,kubelet-finalize,addon,show-join-command
+flags=(--config "$KUBEADM_CONFIG" --skip-token-print)
 if $IS_RESTORE; then flags+=(--ignore-preflight-errors=DirAvailable--var-lib-etcd); else make_keys; fi
-watched kubeadm init --config "$KUBEADM_CONFIG" "${flags[@]}"
+
+has_etcd() { [[ -e "$ETCD_ENDPOINTS" ]] || is_healthy etcd; }
+
+initialise() {
+  # A kubelet that starts without the folder notices new manifests only every 20 s.
+  mkdir -p "$MANIFESTS"
+  kubeadm init "${flags[@]}" --skip-phases=$after,$neither
+  start_control_plane has_etcd kubeadm init phase kubelet-finalize all --config "$KUBEADM_CONFIG"
+  kubeadm init "${flags[@]}" --skip-phases=$before,$neither
+  await_watched
+}
+
+watched initialise
 record_control_plane
 write_file "$MEMBERSHIP_FILE" <<<"$MEMBERSHIP"

@@ -4,6 +4,7 @@ import { versionStepProblems } from "../../spec/upgrade";
 import { Kubectl } from "../cluster/kubectl";
 import { leadOf } from "../cluster/lead";
 import type { PodObject } from "../cluster/objects";
+import { EVERYWHERE } from "../cluster/resources";
 import type { Survey } from "../cluster/survey";
 import { begunVersion, hasOldControlPlane, hasOldKubelet, UPGRADING } from "../node/software/progress";
 import type { Session } from "../ssh/session";
@@ -82,8 +83,8 @@ export async function upgradeSafetyProblems(session: Session, survey: Survey): P
   if (due.size === 0 || !survey.cluster) return [];
   const kubectl = new Kubectl(session.shell(leadOf(survey).master, "preflight"));
   const [pods, budgets] = await Promise.all([
-    kubectl.list<PodObject>("pods", "--all-namespaces"),
-    kubectl.list<BudgetObject>("poddisruptionbudgets", "--all-namespaces"),
+    kubectl.list<PodObject>("pods", EVERYWHERE),
+    kubectl.list<BudgetObject>("poddisruptionbudgets", EVERYWHERE),
   ]);
   const risks = [...clusterRisks(survey), ...workloadRisks(due, pods, budgets)];
   // A node that an interrupted run has drained may itself exhaust a budget. The drains still honour it.

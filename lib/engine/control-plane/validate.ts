@@ -4,6 +4,7 @@ import { KubeupError } from "../../support/errors";
 import { isVerified } from "../cluster/record";
 import { clusterStep } from "../cluster/step";
 import { listMembers } from "../etcd/members";
+import { awaitServices } from "../network/await-services";
 import { installDns } from "../network/install-dns";
 import { awaitHealthy } from "../node/components/await-healthy";
 import { restartServices } from "./restart-services";
@@ -12,7 +13,7 @@ export const validateControlPlane = clusterStep({
   name: "validate-control-plane",
   title: "Validate the control plane",
   nature: "check",
-  after: [installDns, restartServices],
+  after: [awaitServices, installDns, restartServices],
   needsApi: true,
   plan: ({ spec, cluster }, earlier) =>
     earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,

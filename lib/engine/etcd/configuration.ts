@@ -5,7 +5,7 @@ import { union } from "../../support/lists";
 import type { ManagedFile, PodSettings } from "../cluster/managed";
 import { SIGNS } from "../cluster/marks";
 import type { PlannedNode, Situation } from "../cluster/situation";
-import { commonConfiguration, initConfiguration } from "../node/components/kubeadm";
+import { commonConfiguration, imageConfiguration, initConfiguration } from "../node/components/kubeadm";
 import { inputsFile, patchFolder, podSection, podSettings, volumesOf } from "../node/components/static-pods";
 import { json } from "../node/files/managed-file";
 import { ETCD_CONFIG, ETCD_ENDPOINTS, ETCD_FOLDER, PKI } from "../ssh/paths";
@@ -78,7 +78,6 @@ export function externalEtcdFiles(node: PlannedNode, situation: Situation): Mana
 export const OTHER_ETCD_INPUTS = { IMAGE: "text", IMAGE_CONFIGURATION: "text" } as const;
 
 /** What `ensure_etcd_image` needs to get another etcd than the cluster's. */
-export function otherEtcd({ spec, membership }: Situation, tag: string): Values<typeof OTHER_ETCD_INPUTS> {
-  const images = { etcd: { local: { imageTag: tag } }, dns: { imageTag: membership.imageTags.coredns } };
-  return { IMAGE: etcdImage(tag), IMAGE_CONFIGURATION: json({ ...commonConfiguration(spec), ...images }) };
+export function otherEtcd(situation: Situation, tag: string): Values<typeof OTHER_ETCD_INPUTS> {
+  return { IMAGE: etcdImage(tag), IMAGE_CONFIGURATION: imageConfiguration(situation, tag) };
 }

@@ -2,6 +2,7 @@ import { KubeupError } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
 import type { Kubectl } from "../cluster/kubectl";
 import type { KubeObject } from "../cluster/objects";
+import { EVERYWHERE } from "../cluster/resources";
 
 const DETACH_SECONDS = 180;
 
@@ -24,14 +25,14 @@ interface Pod extends KubeObject {
 
 /** The volumes of the pods that a drain leaves, such as a DaemonSet's. */
 async function volumesInUse(kubectl: Kubectl, node: string): Promise<(string | undefined)[]> {
-  const pods = await kubectl.list<Pod>("pods", "--all-namespaces", `--field-selector=spec.nodeName=${node}`);
+  const pods = await kubectl.list<Pod>("pods", { ...EVERYWHERE, fields: `spec.nodeName=${node}` });
   const used = pods.flatMap(({ metadata, spec }) =>
     (spec.volumes ?? []).map(
       ({ name, persistentVolumeClaim }) =>
         `${metadata.namespace}/${persistentVolumeClaim?.claimName ?? `${metadata.name}-${name}`}`,
     ),
   );
-  const claims = await kubectl.list<Claim>("persistentvolumeclaims", "--all-namespaces");
+  const claims = await kubectl.list<Claim>("persistentvolumeclaims", EVERYWHERE);
   return claims
     .filter(({ metadata }) => used.includes(`${metadata.namespace}/${metadata.name}`))
     .map(({ spec }) => spec.volumeName);

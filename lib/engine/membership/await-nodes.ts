@@ -3,7 +3,6 @@ import { isReady, type NodeObject, readyCondition } from "../cluster/objects";
 import { isVerified } from "../cluster/record";
 import { isPresent } from "../cluster/situation";
 import { clusterStep } from "../cluster/step";
-import { awaitServices } from "../network/await-services";
 import { restartKubelets } from "../node/components/restart-kubelets";
 import { configure } from "../node/configure";
 import { loadImages } from "../node/software/load-images";
@@ -16,7 +15,7 @@ export const awaitNodes = clusterStep({
   name: "await-nodes",
   title: "Wait for the nodes to be Ready",
   nature: "check",
-  after: [configure, loadImages, joinMasters, joinMinions, registerAgain, restartKubelets, awaitServices],
+  after: [configure, loadImages, joinMasters, joinMinions, registerAgain, restartKubelets],
   needsApi: true,
   // No node is Ready before it has a pod network.
   plan: ({ spec, cluster }, earlier) =>

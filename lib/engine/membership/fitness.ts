@@ -56,8 +56,8 @@ const cloudInit: Check = ({ facts }, { provider }) => [
 
 const runtime: Check = ({ facts }, spec) => {
   if (spec.runtime?.managedByUser) return [];
-  const hasOtherContainerd =
-    !facts.claim && (facts.commands.includes("containerd") || facts.activeUnits.includes(UNITS.containerd));
+  const isOurs = facts.claim !== undefined || facts.programs.containerd !== undefined;
+  const hasOtherContainerd = !isOurs && (facts.commands.includes("containerd") || facts.activeUnits.includes(UNITS.containerd));
   return [
     ...OTHER_RUNTIME_UNITS.map(
       (unit) => facts.activeUnits.includes(unit) && `${unit} runs here and would conflict with containerd. Remove it.`,
@@ -111,11 +111,20 @@ const disk: Check = ({ facts }) => {
 const FOR_EVERY_NODE = [ownAddress, sameAddress, disk];
 const BEFORE_JOINING = [system, cloudInit, size, swap, runtime, freePorts, ranges];
 
-/** Why a machine cannot be, or stay, a node. */
-export function machineProblems(node: ProbedNode, spec: Spec, bundle?: BundleFolder): string[] {
-  return [...(node.facts.membership ? [] : BEFORE_JOINING), ...FOR_EVERY_NODE]
+function problemsBy(checks: readonly Check[], node: ProbedNode, spec: Spec, bundle?: BundleFolder): string[] {
+  return checks
     .flatMap((check) => check(node, spec, bundle))
     .flatMap((problem) => (problem ? [`${node.name}: ${problem}`] : []));
+}
+
+/** Why a machine cannot be, or stay, a node. */
+export function machineProblems(node: ProbedNode, spec: Spec, bundle?: BundleFolder): string[] {
+  return problemsBy([...(node.facts.membership ? [] : BEFORE_JOINING), ...FOR_EVERY_NODE], node, spec, bundle);
+}
+
+/** Why no node's image can be made from a machine. Its size and its network are not its copies'. */
+export function imageProblems(node: ProbedNode, spec: Spec, bundle?: BundleFolder): string[] {
+  return problemsBy([system, runtime, disk], node, spec, bundle);
 }
 
 /** What a master's and a minion's services take, with room for a few pods. */

@@ -12,10 +12,9 @@ import { prepareWatch, WATCH_INPUTS } from "../node/components/check";
 import { DISCOVERY_FILE, joinConfiguration, predictKubeadm } from "../node/components/kubeadm";
 import { hasKubeadmTraces, undoKubeadm } from "../node/components/undo-kubeadm";
 import { issueMasterCertificates } from "../pki/etcd-member";
-import { predictRenewal } from "../pki/renew";
+import { issueKubeletIdentity, predictRenewal } from "../pki/renew";
 import { sharePki } from "../pki/share";
 import { script } from "../ssh/script";
-import { ticketFor } from "./join-tickets";
 
 interface Join extends Work {
   /** What a replaced machine, or a join that did not finish, left behind. */
@@ -49,7 +48,7 @@ function planJoin(node: PlannedNode, { spec, state, cluster, lead, masters }: Si
 const kubeadmJoin = script(__dirname, "join", {
   ...WATCH_INPUTS,
   CONFIGURATION: "text",
-  DISCOVERY: "text",
+  IDENTITY: "text",
   DISCOVERY_FILE: "text",
   IS_MASTER: "flag",
   MEMBERSHIP: "text",
@@ -64,11 +63,10 @@ async function runJoin(work: Join, { node, shell, kubectl, situation }: TaskCont
   if (work.hasStaleNode) await kubectl.run(["delete", "node", node.name, "--ignore-not-found"]);
   if (node.isMaster) await sharePki(kubectl.shell, shell);
   if (node.isMaster && hasExternalEtcd(situation.spec)) await issueMasterCertificates(shell);
-  const { token, discovery } = await ticketFor(situation, kubectl.shell);
   await kubeadmJoin(shell, {
     ...watch,
-    CONFIGURATION: joinConfiguration(node, situation, token),
-    DISCOVERY: discovery,
+    CONFIGURATION: joinConfiguration(node, situation),
+    IDENTITY: await issueKubeletIdentity(kubectl.shell, node, situation.spec),
     DISCOVERY_FILE,
     IS_MASTER: node.isMaster,
     MEMBERSHIP: membershipMark(node, situation),

@@ -19,7 +19,7 @@ const eraseNode = script(__dirname, "reset-node", { UNITS: "list", ROUTE_PROTOCO
 export function resetNode(session: Session, node: Node, comesBack = false): Promise<void> {
   return session.timed("reset", `Reset ${node.name}`, async () => {
     const shell = session.shell(node, "reset");
-    const facts = await probeNode(session, node, true);
+    const facts = await probeNode(session, node, { holdsLock: true });
     const { claim, hostsEntries, storage } = facts;
     // An earlier reset may have left the keys.
     if (!claim) await withdrawKeys(session, shell, facts, comesBack);

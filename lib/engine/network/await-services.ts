@@ -5,7 +5,7 @@ import { installKubeProxy } from "./install-kube-proxy";
 
 const awaitRules = script(__dirname, "await-services", { API_SERVICE: "text" });
 
-/** A pod that calls a Service before kube-proxy's rules are there waits out a long timeout. */
+/** A pod that calls a Service before kube-proxy's rules are there may wait out a long timeout. */
 export const awaitServices = nodeStep({
   name: "await-services",
   title: "Wait for kube-proxy",

@@ -15,7 +15,7 @@ import { predictObjects, SYSTEM_OBJECTS, systemDrift } from "./system-objects";
 const SECONDS = 300;
 
 async function unreadyPods(kubectl: Kubectl, least = 1): Promise<string[]> {
-  const pods = await kubectl.list<PodObject>("pods", "--selector=k8s-app=kube-dns");
+  const pods = await kubectl.list<PodObject>("pods", { labels: "k8s-app=kube-dns" });
   return pods.length < least
     ? [`CoreDNS has ${counted(pods.length, "pod")}`]
     : pods.filter((pod) => !isReady(pod)).map(podTrouble);

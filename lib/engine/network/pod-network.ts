@@ -1,3 +1,4 @@
+import type { NetworkSpec } from "../../spec/schema";
 import type { ManagedFile } from "../cluster/managed";
 import { type PlannedNode, shared, type Situation } from "../cluster/situation";
 import { UNITS } from "../cluster/units";
@@ -15,14 +16,21 @@ const routesFile = shared(({ peers }): ManagedFile => ({
   reader: UNITS.podNetwork,
 }));
 
-/** Declaring the table before deleting it makes the file safe to load at any time, in one transaction. */
-export function masquerading(podCidr: string): string {
+/**
+ * Declaring the table before deleting it makes the file safe to load at any time, in one transaction. A call to a
+ * Service for which kube-proxy has no rule yet is dropped: once tracked, it would miss that rule until it timed out.
+ */
+export function podNetworkRules({ podCidr, serviceCidr }: Pick<NetworkSpec, "podCidr" | "serviceCidr">): string {
   return `table ip kubeup
 delete table ip kubeup
 table ip kubeup {
   chain postrouting {
     type nat hook postrouting priority srcnat + 10;
     ip saddr ${podCidr} ip daddr != ${podCidr} masquerade
+  }
+  chain forward {
+    type filter hook forward priority filter + 10;
+    ip saddr ${podCidr} ip daddr ${serviceCidr} drop
   }
 }
 `;
@@ -54,7 +62,7 @@ export function podNetworkFiles(node: PlannedNode, situation: Situation): Manage
   const podRouteCount = situation.peers.length - 1;
   return [
     routesFile(situation),
-    { path: POD_NETWORK_RULES, content: masquerading(situation.spec.network.podCidr), reader },
+    { path: POD_NETWORK_RULES, content: podNetworkRules(situation.spec.network), reader },
     { path: SCRIPT, content: scriptText(__dirname, "pod-network"), mode: "755", reader },
     { path: "/etc/cni/net.d/10-kubeup.conflist", content: json(cniConfiguration(node, situation)) },
     { path: "/etc/systemd/networkd.conf.d/kubeup.conf", content: "[Network]\nManageForeignRoutes=no\n" },

@@ -63,13 +63,13 @@ function withSettings({ spec }: DaemonSet, kubeadmConfig: Fields, settings: Agen
 }
 
 async function readDaemonSet(kubectl: Kubectl): Promise<DaemonSet | undefined> {
-  return (await kubectl.list<DaemonSet>("daemonsets", "--field-selector=metadata.name=kube-proxy"))[0];
+  return (await kubectl.list<DaemonSet>("daemonsets", { fields: "metadata.name=kube-proxy" }))[0];
 }
 
 /** @param isFirst a new cluster's nodes are still joining, so one pod that works is all there is to wait for */
 function awaitRollout(kubectl: Kubectl, { isFirst = false, heedsCrashes = true }): Promise<void> {
   return waitUntilSettled(SECONDS, async () => {
-    const objects = await kubectl.list("daemonsets,pods", "--selector=k8s-app=kube-proxy");
+    const objects = await kubectl.list(["daemonsets", "pods"], { labels: "k8s-app=kube-proxy" });
     const { metadata, status = {} } = objects.find(({ kind }) => kind === "DaemonSet") as DaemonSet;
     const generation = metadata.annotations?.["deprecated.daemonset.template.generation"];
     const pods = objects.filter(

@@ -77,7 +77,7 @@ const applyConfiguration = script(__dirname, "configure", {
 
 export async function writeConfiguration(
   shell: Shell,
-  { units, stale, readers, ...change }: Configuration,
+  { units, stale, readers, ...change }: Omit<Configuration, "reason">,
 ): Promise<void> {
   await applyConfiguration(shell, {
     ...changeValues(change),

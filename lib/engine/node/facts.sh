@@ -42,4 +42,5 @@ for record in "$USER_FILES"/*; do record=${record##*/} && echo "userFile ${recor
 altered "$CONTROL_PLANE_RECORD" | each altered
 [[ -S "$CONTAINERD_SOCKET" ]] && timeout 10 ctr -n k8s.io images list --quiet 2>/dev/null | each image
 
+[[ ! -e "$CONTAINERD_CONFIG" && -s "$PREPARED_RECORD" ]] && cat "$PREPARED_RECORD"
 for asset in "$ASSETS_FOLDER"/*; do echo "asset ${asset##*/}"; done

@@ -49,6 +49,8 @@ interface MachineFacts {
   /** The digests of the assets of which it keeps a copy. */
   readonly assets?: readonly string[];
   readonly images: readonly string[];
+  /** Until its containerd is configured, the layout for which a prepared machine holds those images. */
+  readonly preparedFor?: string;
 }
 
 declare module "../cluster/facts" {
@@ -106,5 +108,6 @@ export const machineProbe: Probe<MachineFacts> = {
     alteredControlPlane: report.all("altered"),
     assets: report.all("asset"),
     images: report.all("image"),
+    preparedFor: report.all("preparedFor")[0],
   }),
 };

@@ -1,9 +1,11 @@
-import { detectFromNodes } from "../../readers/detect/detect";
-import type { Detection } from "../../readers/detect/detection";
+import { detectFromNodes, type Detection } from "../../readers/detect/detection";
 import { finder, type ObjectName } from "../../spec/objects";
+import { clusterProbe } from "../cluster/facts";
 import { Kubectl } from "../cluster/kubectl";
 import { isReady } from "../cluster/objects";
+import { EVERYWHERE } from "../cluster/resources";
 import { survey } from "../cluster/survey";
+import { etcdProbe } from "../etcd/facts";
 import { ignoresPolicies } from "../network/guard-policies";
 import { type KeptObject, liveKept } from "../releases/kept";
 import type { Session } from "../ssh/session";
@@ -41,7 +43,9 @@ export interface ClusterStatus {
 
 export async function clusterStatus(session: Session): Promise<ClusterStatus> {
   const { spec } = session;
-  const { nodes: probed, cluster, failures, apiFailures } = await survey(session);
+  const { nodes: probed, cluster, failures, apiFailures } = await survey(session, {
+    only: { node: [etcdProbe], cluster: [clusterProbe] },
+  });
   const members = probed.filter((node) => node.holdsEtcd);
   const nodes = session.nodes.map(({ name, roles, address, externalAddress }): NodeStatus => {
     const object = cluster?.nodes.get(name);
@@ -63,7 +67,7 @@ export async function clusterStatus(session: Session): Promise<ClusterStatus> {
   const lead = cluster && new Kubectl(session.shell(session.node(cluster.master), "status"));
   // Somebody may have deleted one since.
   const findLive = finder<ObjectName>(lead ? await liveKept(lead, cluster.kept).catch(() => cluster.kept) : []);
-  const policies = lead && ignoresPolicies(spec) ? await lead.list("networkpolicies", "--all-namespaces") : [];
+  const policies = lead && ignoresPolicies(spec) ? await lead.list("networkpolicies", EVERYWHERE) : [];
   return {
     name: spec.name,
     provider: spec.provider.name,

@@ -6,6 +6,7 @@ import { outcomeOf, start } from "../../support/process";
 import { Kubectl } from "../cluster/kubectl";
 import { findLead } from "../cluster/lead";
 import type { KubeObject } from "../cluster/objects";
+import { EVERYWHERE } from "../cluster/resources";
 import type { Session } from "../ssh/session";
 
 const POLL_MS = 2000;
@@ -54,7 +55,7 @@ class Tunnel {
   ) {}
 
   async follow(): Promise<void> {
-    const all = await this.kubectl.list<Service>("services", "--all-namespaces");
+    const all = await this.kubectl.list<Service>("services", EVERYWHERE);
     const services = all.filter(({ spec }) => spec.type === "LoadBalancer");
     const wanted = new Map<string, { label: string; port: number }>(
       services.flatMap((service) =>

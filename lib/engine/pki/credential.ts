@@ -6,7 +6,8 @@ import { script } from "../ssh/script";
 import type { Session } from "../ssh/session";
 import { issueKubeconfig } from "./issue";
 
-const USER = { name: "kubeup-credential", groups: ["kubeadm:cluster-admins"], seconds: 3600 };
+const SECONDS = 3600;
+const USER = { name: "kubeup-credential", groups: ["kubeadm:cluster-admins"], validity: `${SECONDS}s` };
 
 /** A client asks again this long before the certificate ends. */
 const MARGIN_SECONDS = 300;
@@ -29,7 +30,7 @@ function wantedApiVersion(): string {
 /** What an exec plugin prints: a new key, and a certificate that makes its holder an administrator for an hour. */
 export async function execCredential(session: Session): Promise<object> {
   const master = await findLead(session, "credential");
-  const expiry = new Date(Date.now() + (USER.seconds - MARGIN_SECONDS) * 1000);
+  const expiry = new Date(Date.now() + (SECONDS - MARGIN_SECONDS) * 1000);
   const [{ user }] = (parse(await issueKubeconfig(master, USER)) as Issued).users;
   const pem = (data: string): string => Buffer.from(data, "base64").toString();
   return {

@@ -1,2 +1,2 @@
 #!/bin/bash
-kubeadm kubeconfig user --config "$KUBEADM_CONFIG" --client-name="$CLIENT" "${ORGANIZATIONS[@]/#/--org=}" --validity-period "${VALID_SECONDS}s"
+kubeadm kubeconfig user --config "$KUBEADM_CONFIG" --client-name="$CLIENT" "${ORGANIZATIONS[@]/#/--org=}" --validity-period "$VALIDITY"

@@ -5,19 +5,20 @@ import type { Shell } from "../ssh/shell";
 export interface User {
   readonly name: string;
   readonly groups: readonly string[];
-  readonly seconds: number;
+  /** As Go writes a duration, such as `3600s`. */
+  readonly validity: string;
 }
 
 const printKubeconfig = script(
   __dirname,
   "issue",
-  { CLIENT: "text", ORGANIZATIONS: "list", VALID_SECONDS: "number" },
+  { CLIENT: "text", ORGANIZATIONS: "list", VALIDITY: "text" },
   TEXT,
 );
 
 /** A kubeconfig for use on a node, with a new key and a certificate from the cluster's CA. */
-export function issueKubeconfig(master: Shell, { name, groups, seconds }: User): Promise<string> {
+export function issueKubeconfig(master: Shell, { name, groups, validity }: User): Promise<string> {
   // kubeadm reads each --org as a line of CSV.
   const ORGANIZATIONS = groups.map((group) => `"${group.replaceAll('"', '""')}"`);
-  return printKubeconfig(master, { CLIENT: name, ORGANIZATIONS, VALID_SECONDS: seconds });
+  return printKubeconfig(master, { CLIENT: name, ORGANIZATIONS, VALIDITY: validity });
 }

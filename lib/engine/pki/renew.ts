@@ -9,7 +9,7 @@ import type { EffectContext } from "../cluster/step";
 import { ETCD_CONFIG, KUBEADM_CONFIG } from "../ssh/paths";
 import { script } from "../ssh/script";
 import type { Shell } from "../ssh/shell";
-import { issueKubeconfig } from "./issue";
+import { issueKubeconfig, type User } from "./issue";
 
 const HOUR = 3600;
 
@@ -65,10 +65,22 @@ export function hasLapsedKubelet({ facts }: ProbedNode): boolean {
 
 const bootstrapKubelet = script(__dirname, "readmit-kubelet");
 
+function kubeletUser({ name }: Node, validity: string): User {
+  return { name: `system:node:${name}`, groups: ["system:nodes"], validity };
+}
+
+/**
+ * A joining node's kubeconfig, which lasts as long as one that its kubelet would ask for. With a bootstrap token the
+ * kubelet would be turned away until the controller manager had signed that, and back off.
+ */
+export function issueKubeletIdentity(master: Shell, node: Node, spec: Spec): Promise<string> {
+  const own = spec.components?.controllerManager?.flags?.["cluster-signing-duration"];
+  return issueKubeconfig(master, kubeletUser(node, String(own ?? "8760h")));
+}
+
 /** Lends the kubelet a short-lived identity, with which it asks for a certificate for a key of its own. */
 export async function readmitKubelet(master: Shell, node: Shell): Promise<void> {
-  const user = { name: `system:node:${node.node.name}`, groups: ["system:nodes"], seconds: HOUR };
-  await bootstrapKubelet(node, {}, { input: await issueKubeconfig(master, user) });
+  await bootstrapKubelet(node, {}, { input: await issueKubeconfig(master, kubeletUser(node.node, "1h")) });
 }
 
 export function predictRenewal(

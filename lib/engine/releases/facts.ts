@@ -1,6 +1,6 @@
 import type { Spec } from "../../spec/schema";
 import { omit } from "../../support/lists";
-import { type ClusterFacts, recordsIn } from "../cluster/facts";
+import { type ClusterFacts, objectsIn } from "../cluster/facts";
 import type { Prediction } from "../cluster/prediction";
 import type { Situation } from "../cluster/situation";
 import type { Probe } from "../ssh/probe";
@@ -18,7 +18,7 @@ declare module "../cluster/facts" {
 
 export const releasesProbe: Probe<Pick<ClusterFacts, "releases" | "kept">> = {
   parse(report) {
-    const configMaps = recordsIn(report, "ConfigMap");
+    const configMaps = objectsIn(report, "ConfigMap");
     return { releases: parseReleaseRecords(configMaps), kept: parseKept(configMaps) };
   },
 };

@@ -2,7 +2,7 @@
 import { describeObject, nameOf, type ObjectName, without } from "../../spec/objects";
 import type { Kubectl } from "../cluster/kubectl";
 import type { KubeObject } from "../cluster/objects";
-import { recordObject } from "../cluster/record";
+import { putRecord } from "../cluster/record";
 import { type LiveObject, liveObjects } from "./live-objects";
 
 const KEPT_NAME = "kubeup-kept";
@@ -36,11 +36,11 @@ export function parseKept(configMaps: readonly (KubeObject & { data?: { objects?
 }
 
 export async function readKept(kubectl: Kubectl): Promise<KeptObject[]> {
-  return parseKept(await kubectl.list("configmaps", `--field-selector=metadata.name=${KEPT_NAME}`));
+  return parseKept(await kubectl.list("configmaps", { fields: `metadata.name=${KEPT_NAME}` }));
 }
 
 export function writeKept(kubectl: Kubectl, objects: readonly KeptObject[]): Promise<void> {
-  return kubectl.apply([recordObject(KEPT_NAME, { objects: JSON.stringify(objects) })]);
+  return putRecord(kubectl, KEPT_NAME, { objects: JSON.stringify(objects) });
 }
 
 export async function addKept(kubectl: Kubectl, objects: readonly KeptObject[]): Promise<void> {

@@ -2,7 +2,7 @@ import type { ObjectName } from "../../spec/objects";
 import type { ReleaseSpec } from "../../spec/schema";
 import { sha256 } from "../../support/digest";
 import type { Kubectl } from "../cluster/kubectl";
-import { RECORD_LABEL, recordObject } from "../cluster/record";
+import { RECORD_LABEL, putRecord } from "../cluster/record";
 
 const NAME_PREFIX = "kubeup-release-";
 
@@ -65,7 +65,7 @@ export function parseReleaseRecords(
 }
 
 export async function readReleaseRecords(kubectl: Kubectl): Promise<Record<string, ReleaseRecord>> {
-  return parseReleaseRecords(await kubectl.list("configmaps", `--selector=${RECORD_LABEL}`));
+  return parseReleaseRecords(await kubectl.list("configmaps", { labels: RECORD_LABEL }));
 }
 
 export function recordName(release: string): ObjectName {
@@ -73,7 +73,7 @@ export function recordName(release: string): ObjectName {
 }
 
 export function writeReleaseRecord(kubectl: Kubectl, name: string, record: ReleaseRecord): Promise<void> {
-  return kubectl.apply([recordObject(NAME_PREFIX + name, { release: JSON.stringify(record) })]);
+  return putRecord(kubectl, NAME_PREFIX + name, { release: JSON.stringify(record) });
 }
 
 export function deleteReleaseRecord(kubectl: Kubectl, name: string): Promise<void> {

@@ -20,8 +20,8 @@ interface Stored {
 export class Revision {
   /** Those whose objects may be in the cluster. */
   static async current(kubectl: Kubectl, { name, namespace }: Owner): Promise<Revision[]> {
-    const selector = `--selector=owner=helm,name=${name},status!=superseded`;
-    const secrets = await kubectl.list<StoredSecret>("secrets", `--namespace=${namespace}`, selector);
+    const labels = `owner=helm,name=${name},status!=superseded`;
+    const secrets = await kubectl.list<StoredSecret>("secrets", { namespace, labels });
     return Promise.all(
       secrets.map(async (secret) => {
         const stored = JSON.parse(gunzipSync(Buffer.from(atob(secret.data.release), "base64")).toString()) as Stored;

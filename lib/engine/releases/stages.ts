@@ -4,6 +4,7 @@ import type { NodeObject } from "../cluster/objects";
 import { isPresent } from "../cluster/situation";
 import { clusterStep } from "../cluster/step";
 import { awaitNodes } from "../membership/await-nodes";
+import { awaitServices } from "../network/await-services";
 import { installDns } from "../network/install-dns";
 import { awaitServingCertificates } from "../pki/await-serving-certificates";
 import { offerVolumes } from "../storage/offer";
@@ -45,6 +46,7 @@ export const awaitCloud = clusterStep({
 export const applyPodNetwork = applyReleases("pod-network", "Install the pod network", [awaitCloud]);
 
 export const applyWorkloads = applyReleases("workloads", "Apply charts and manifests", [
+  awaitServices,
   awaitNodes,
   installDns,
   awaitServingCertificates,

@@ -11,7 +11,7 @@ import type { LiveObject } from "./live-objects";
 import { isCreatedBy, markFirstRecord } from "./ownership";
 import { isAsRecorded, isSameRelease, type ReleaseRecord } from "./records";
 
-const KINDS = "validatingwebhookconfigurations,mutatingwebhookconfigurations,validatingadmissionpolicybindings";
+const KINDS = ["validatingwebhookconfigurations", "mutatingwebhookconfigurations", "validatingadmissionpolicybindings"] as const;
 
 type Rule = KubeObject & LiveObject & { readonly webhooks?: readonly { readonly name: string }[] };
 

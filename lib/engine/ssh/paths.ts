@@ -15,6 +15,8 @@ export const USER_FILES = "/var/lib/kubeup/user-files";
 export const PENDING_FOLDER = "/var/lib/kubeup/pending";
 /** Each installed program's version and files. */
 export const PROGRAMS_FOLDER = "/var/lib/kubeup/programs";
+/** On a machine from a prepared image: containerd's layout, and the images in it. */
+export const PREPARED_RECORD = "/var/lib/kubeup/prepared";
 /** On each master, the assets of the deployed spec. */
 export const ASSETS_FOLDER = "/var/lib/kubeup/assets";
 /** The digests of the static pods' manifests, and of the configuration that they were made from. */
@@ -41,6 +43,8 @@ export const POD_NETWORK_RULES = "/etc/kubeup/pod-network.nft";
 export const KUBERNETES_FOLDER = "/etc/kubernetes";
 export const PKI = `${KUBERNETES_FOLDER}/pki`;
 export const MANIFESTS = `${KUBERNETES_FOLDER}/manifests`;
+/** Manifests that are yet to be put there. */
+export const DRAFTS = "/run/kubeup/manifests";
 export const ADMIN_KUBECONFIG = `${KUBERNETES_FOLDER}/admin.conf`;
 export const BOOTSTRAP_KUBECONFIG = `${KUBERNETES_FOLDER}/bootstrap-kubelet.conf`;
 export const KUBELET_PKI = "/var/lib/kubelet/pki";

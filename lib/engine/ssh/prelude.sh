@@ -33,7 +33,10 @@ write_file() {
 }
 
 # Usage: pause_after START, a value of SECONDS. On a slow machine, quick polling would starve what it waits for.
-pause_after() { if ((SECONDS - $1 < 20)); then sleep 0.2; else sleep 2; fi; }
+pause_after() {
+  local waited=$((SECONDS - $1))
+  if ((waited < 5)); then sleep 0.1; elif ((waited < 20)); then sleep 0.2; else sleep 2; fi
+}
 
 # Usage: wait_for SECONDS WHAT COMMAND...
 wait_for() {

@@ -29,11 +29,6 @@ export class Report {
   has(name: string): boolean {
     return this.found.has(name);
   }
-
-  /** The items of each list that kubectl has printed under that name. */
-  items<Item>(name: string): Item[] {
-    return this.all(name).flatMap((list) => (JSON.parse(list) as { items: Item[] }).items);
-  }
 }
 
 /** One subject's share of what is learnt of a node or a cluster. It changes nothing. */
@@ -47,11 +42,12 @@ export function factsIn<Facts>(report: Report, probes: readonly Probe[]): Facts 
   return Object.assign({}, ...probes.map((probe) => probe.parse(report))) as Facts;
 }
 
-/** In one script, which ends with the first part that fails. */
-export async function runProbes<Facts>(shell: Shell, probes: readonly Probe[]): Promise<Facts> {
-  const parts = probes.flatMap((probe) => (probe.part ? `(\n${probe.part()}\ntrue\n)` : []));
-  return factsIn(
-    new Report(shell.node.name, await shell.run(withPrelude(parts.join("\n")), { answers: true })),
-    probes,
-  );
+/**
+ * In one script, which ends with the first part that fails.
+ * @param asked those that run. The others report what they would of nothing.
+ */
+export async function runProbes<Facts>(shell: Shell, probes: readonly Probe[], asked = probes): Promise<Facts> {
+  const parts = asked.flatMap((probe) => (probe.part ? `(\n${probe.part()}\ntrue\n)` : []));
+  const output = await shell.run(withPrelude(parts.join("\n")), { answers: true });
+  return factsIn(new Report(shell.node.name, output), probes);
 }

@@ -2,7 +2,7 @@ import { OWN_PREFIX, roleLabel } from "../../spec/constants";
 import type { Spec } from "../../spec/schema";
 import type { VolumeSpec } from "../../spec/settings";
 import { sha256 } from "../../support/digest";
-import { type ClusterFacts, recordsIn } from "../cluster/facts";
+import { type ClusterFacts, objectsIn } from "../cluster/facts";
 import type { Kubectl } from "../cluster/kubectl";
 import type { KubeObject } from "../cluster/objects";
 import type { Prediction } from "../cluster/prediction";
@@ -85,7 +85,7 @@ declare module "../cluster/facts" {
 }
 
 export const offersProbe: Probe<Pick<ClusterFacts, "offers">> = {
-  parse: (report) => ({ offers: recordsIn<Offer>(report, "PersistentVolume") }),
+  parse: (report) => ({ offers: objectsIn<Offer>(report, "PersistentVolume") }),
 };
 
 /** @param offer none if it is withdrawn */

@@ -19,7 +19,7 @@ const RELEASE_SECONDS = 60;
 
 async function awaitUnclaimed(kubectl: Kubectl, name: string): Promise<void> {
   await waitUntilSettled(RELEASE_SECONDS, async () => {
-    const offers = await kubectl.list<Offer>("persistentvolumes", `--field-selector=metadata.name=${name}`);
+    const offers = await kubectl.list<Offer>("persistentvolumes", { fields: `metadata.name=${name}` });
     return offers.flatMap((offer) => claimOf(offer) ?? []).map((claim) => `the claim ${claim} still holds it`);
   }).catch((error: unknown) => {
     const advice =

@@ -1,6 +1,5 @@
 import { type ReadOptions, readText } from "../input/read";
 import { type Detection, detectionOf } from "./detection";
-import { factsOf } from "./node-facts";
 import { readNodes } from "./read-nodes";
 
 /** Room for 5,000 nodes as kubectl indents JSON, with their managed fields. */
@@ -13,7 +12,3 @@ export function detectCluster(input: string | Uint8Array, options: ReadOptions =
   return { ...detectionOf(nodes), ...(unread.length > 0 && { unread }) };
 }
 
-/** The same from Node objects, as a Kubernetes client returns them. */
-export function detectFromNodes(nodes: readonly object[]): Detection {
-  return detectionOf(nodes.map(factsOf));
-}

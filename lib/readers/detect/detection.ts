@@ -1,4 +1,4 @@
-import type { NodeFacts } from "./node-facts";
+import { factsOf, type NodeFacts } from "./node-facts";
 import { DISTRIBUTIONS, PROVIDERS, type Rule } from "./rules";
 
 /** One reason for one value, and the nodes that give it. */
@@ -122,4 +122,9 @@ export function detectionOf(nodes: readonly NodeFacts[]): Detection {
     inferred: SUBJECTS.filter((name) => evidence[name].length > 0 && evidence[name].every(({ inferred }) => inferred)),
     evidence,
   };
+}
+
+/** The same from Node objects, as a Kubernetes client returns them. */
+export function detectFromNodes(nodes: readonly object[]): Detection {
+  return detectionOf(nodes.map(factsOf));
 }

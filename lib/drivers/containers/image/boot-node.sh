@@ -13,7 +13,12 @@ for setting in vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/p
   if [[ -e /proc/sys/${setting%=*} ]]; then mount --bind "$copy" "/proc/sys/${setting%=*}"; fi
 done
 
-if [[ ! -s /etc/machine-id ]]; then tr -d - </proc/sys/kernel/random/uuid >/etc/machine-id; fi
+if [[ ! -s /etc/machine-id ]]; then
+  # Links to the programs and images of a prepared volume.
+  seed=/usr/lib/kubeup/prepared/seed.tar
+  if [[ -e $seed ]]; then tar --extract --file $seed --directory /; fi
+  tr -d - </proc/sys/kernel/random/uuid >/etc/machine-id
+fi
 if [[ ! -f /etc/ssh/ssh_host_ed25519_key ]]; then ssh-keygen -q -t ed25519 -N '' -f /etc/ssh/ssh_host_ed25519_key; fi
 install -d -m 700 /root/.ssh
 if [[ ! -s /root/.ssh/authorized_keys ]]; then echo "$AUTHORIZED_KEY" >/root/.ssh/authorized_keys; fi

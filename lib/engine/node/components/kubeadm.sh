@@ -15,6 +15,12 @@ init_phase() {
   fi
 }
 
+# Usage: draft_manifests PHASE... Has kubeadm write them where the kubelet does not see them.
+draft_manifests() {
+  mkdir -p "$DRAFTS"
+  KUBEADM_INIT_DRYRUN_DIR="$DRAFTS" init_phase "$@" --dry-run >/dev/null
+}
+
 # Lets the probe tell when a manifest, or the configuration that it was made from, has changed.
 record_control_plane() {
   local manifests=("$MANIFESTS"/kube-{apiserver,controller-manager,scheduler}.yaml)

@@ -62,6 +62,11 @@ export function commonConfiguration(spec: Spec): object {
   };
 }
 
+/** All that kubeadm needs to list or pull the cluster's images. */
+export function imageConfiguration({ spec, membership: { imageTags } }: Situation, etcdTag = imageTags.etcd): string {
+  return json({ ...commonConfiguration(spec), etcd: { local: { imageTag: etcdTag } }, dns: { imageTag: imageTags.coredns } });
+}
+
 export function initConfiguration(node: PlannedNode, situation: Situation): object {
   return {
     apiVersion,
@@ -75,13 +80,11 @@ export function initConfiguration(node: PlannedNode, situation: Situation): obje
   };
 }
 
-/** Holds the token, so it is never kept on the node. */
-export function joinConfiguration(node: PlannedNode, situation: Situation, token: string): string {
+export function joinConfiguration(node: PlannedNode, situation: Situation): string {
   return json({
     apiVersion,
     kind: "JoinConfiguration",
-    // Discovery by token would wait for the controller manager to sign it.
-    discovery: { file: { kubeConfigPath: DISCOVERY_FILE }, tlsBootstrapToken: token },
+    discovery: { file: { kubeConfigPath: DISCOVERY_FILE } },
     nodeRegistration: nodeRegistration(node),
     // A master may wait for another's etcd member, and its kubelet waits for its own API server.
     timeouts: { ...timeouts, etcdAPICall: "10m", tlsBootstrap: "10m" },

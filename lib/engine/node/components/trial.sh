@@ -7,7 +7,6 @@ source lib/engine/node/components/kubeadm.sh
 
 # What last worked. An interrupted run leaves it, with the restarts that it owes, to the next.
 owed="$PENDING_FOLDER"/trial.
-drafts=/run/kubeup/manifests
 
 quota_of() { sed -En 's/.*--quota-backend-bytes=([1-9][0-9]*)$/\1/p' "$1"; }
 
@@ -28,21 +27,21 @@ roll_back() {
 # Without its data, etcd would start as an empty cluster of its own.
 if $NEEDS_ETCD_DATA && [[ ! -d "$ETCD_DATA" ]]; then fail "etcd's data is gone from $ETCD_FOLDER. Replace this machine."; fi
 
-rm -rf $drafts
-mkdir -p $drafts "$PENDING_FOLDER"
+rm -rf "$DRAFTS"
+mkdir -p "$PENDING_FOLDER"
 for component in "${PODS[@]}"; do
   phase=(control-plane "${component#kube-}" --config "$KUBEADM_CONFIG")
   if [[ $component == etcd ]]; then phase=(etcd local --config "$MEMBER_CONFIG"); fi
-  KUBEADM_INIT_DRYRUN_DIR=$drafts init_phase "${phase[@]}" --dry-run >/dev/null
+  draft_manifests "${phase[@]}"
 done
 # kubeadm writes it as for a first member, which would start an empty cluster of its own if it ever lost its data.
-if [[ -e $drafts/etcd.yaml ]] && ! grep --quiet -e --initial-cluster-state= $drafts/etcd.yaml; then
-  sed --in-place '/- --initial-cluster=/a\    - --initial-cluster-state=existing' $drafts/etcd.yaml
+if [[ -e "$DRAFTS"/etcd.yaml ]] && ! grep --quiet -e --initial-cluster-state= "$DRAFTS"/etcd.yaml; then
+  sed --in-place '/- --initial-cluster=/a\    - --initial-cluster-state=existing' "$DRAFTS"/etcd.yaml
 fi
 
 # Over its quota, etcd raises an alarm on all members that no rollback clears.
-if [[ -e $drafts/etcd.yaml && -e "$MANIFESTS"/etcd.yaml ]]; then
-  quota=$(quota_of $drafts/etcd.yaml) size=$(stat -c %s "$ETCD_DATA"/snap/db)
+if [[ -e "$DRAFTS"/etcd.yaml && -e "$MANIFESTS"/etcd.yaml ]]; then
+  quota=$(quota_of "$DRAFTS"/etcd.yaml) size=$(stat -c %s "$ETCD_DATA"/snap/db)
   if [[ $quota != "$(quota_of "$MANIFESTS"/etcd.yaml)" ]] && ((size >= ${quota:-2147483648})); then
     fail "etcd holds $size bytes, more than its new quota. Keep quota-backend-bytes above that."
   fi
@@ -54,7 +53,7 @@ for component in "${COMPONENTS[@]}"; do touch "$owed$component"; done
 trap roll_back EXIT
 change_files
 for component in "${COMPONENTS[@]}"; do
-  manifest="$MANIFESTS"/$component.yaml draft=$drafts/$component.yaml started=$SECONDS
+  manifest="$MANIFESTS"/$component.yaml draft="$DRAFTS"/$component.yaml started=$SECONDS
   if [[ $component == kubelet ]]; then
     touch "$BEFORE_TRIAL"/kubelet
     restart_kubelet

@@ -1,6 +1,20 @@
 #!/bin/bash
 source lib/engine/node/components/processes.sh
 
+# Usage: end_tree PID
+end_tree() {
+  local child children
+  children=$(cat /proc/"$1"/task/*/children 2>/dev/null) || true
+  kill "$1" 2>/dev/null || true
+  for child in $children; do end_tree "$child"; done
+}
+
+# A component with settings of the user's must be seen to work. The others are validated later.
+await_watched() {
+  local component
+  for component in "${WATCHED[@]}"; do wait_for 600 "$component" is_healthy "$component"; done
+}
+
 # Usage: watched COMMAND... kubeadm would wait minutes for a component in WATCHED that keeps crashing.
 watched() {
   if [[ ! ${WATCHED[*]:-} ]]; then
@@ -22,7 +36,7 @@ watched() {
       fi
       # On a slow machine a component may give up on another, and do better the next time.
       if [[ $words && ! $words =~ deadline\ exceeded|leaderelection ]]; then
-        kill $pid
+        end_tree $pid
         fail "$component did not start. It said:"$'\n'"$words"
       fi
     done

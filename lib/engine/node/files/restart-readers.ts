@@ -12,11 +12,7 @@ const RESTART_SECONDS = 180;
 /** Deletes the pod, where a rollout would restart every node's, and none under the strategy OnDelete. */
 async function restart(kubectl: Kubectl, { namespace, daemonSet }: Reader, node: string): Promise<void> {
   const pods = async (): Promise<PodObject[]> => {
-    const all = await kubectl.list<PodObject>(
-      "pods",
-      `--namespace=${namespace}`,
-      `--field-selector=spec.nodeName=${node}`,
-    );
+    const all = await kubectl.list<PodObject>("pods", { namespace, fields: `spec.nodeName=${node}` });
     return all.filter(({ metadata }) =>
       metadata.ownerReferences?.some(({ kind, name }) => kind === "DaemonSet" && name === daemonSet),
     );

@@ -4,6 +4,7 @@ import { waitUntilSettled } from "../../../support/wait";
 import { Kubectl } from "../../cluster/kubectl";
 import type { NodeObject } from "../../cluster/objects";
 import { withdrawVerification } from "../../cluster/record";
+import { EVERYWHERE } from "../../cluster/resources";
 import type { Situation } from "../../cluster/situation";
 import { MACHINE_ANNOTATION } from "../../membership/node-settings";
 import { registerKubelet } from "../../membership/register-again";
@@ -37,7 +38,7 @@ export async function forgetOldMachines(founder: Shell, situation: Situation): P
   if (stale.length > 0) await remove("nodes", ...stale);
   // The pods of a node that is still in the code stay, and start again on it.
   for (const name of stale.filter((node) => !(node in situation.spec.machines))) {
-    const pods = await kubectl.list<ObjectName>("pods", "--all-namespaces", `--field-selector=spec.nodeName=${name}`);
+    const pods = await kubectl.list<ObjectName>("pods", { ...EVERYWHERE, fields: `spec.nodeName=${name}` });
     await kubectl.send(["delete", "--ignore-not-found", "--wait=false", "--force"], pods.map(nameOf));
   }
 
@@ -46,11 +47,7 @@ export async function forgetOldMachines(founder: Shell, situation: Situation): P
   await registerKubelet(founder);
   const component = hasExternalEtcd(situation.spec) ? "kube-apiserver" : "etcd";
   await waitUntilSettled(120, async () => {
-    const pods = await kubectl.list(
-      "pods",
-      "--selector=tier=control-plane",
-      `--field-selector=spec.nodeName=${founder.node.name}`,
-    );
+    const pods = await kubectl.list("pods", { labels: "tier=control-plane", fields: `spec.nodeName=${founder.node.name}` });
     const isMirrored = pods.some(({ metadata }) => metadata.labels?.component === component);
     return isMirrored ? [] : [`${founder.node.name} has not registered`];
   });

@@ -7,7 +7,7 @@ import { writeRecord } from "../../cluster/record";
 import { clusterStep } from "../../cluster/step";
 import { smoke } from "../smoke/step";
 
-const KINDS = "validatingwebhookconfigurations,mutatingwebhookconfigurations";
+const KINDS = ["validatingwebhookconfigurations", "mutatingwebhookconfigurations"] as const;
 const MANAGER = "kubeup-restore";
 /** Workloads stay under the webhook. */
 const NOT_THE_RESTORE = {
@@ -26,7 +26,7 @@ export async function exemptRestore(kubectl: Kubectl, hasEnded: () => boolean): 
   await waitUntilSettled(900, async () => {
     const wasLastChance = hasEnded();
     try {
-      const found = await kubectl.list<Configuration>(KINDS, "--request-timeout=5s");
+      const found = await kubectl.list<Configuration>(KINDS, { seconds: 5 });
       const exempting = found.map((each) => ({
         ...nameOf(each),
         webhooks: each.webhooks?.map(({ name }) => ({ name, matchConditions: [NOT_THE_RESTORE] })),

@@ -9,7 +9,7 @@ export const BUSYBOX = "/bin/busybox";
 
 const ROLE_LABEL = `${OWN_PREFIX}smoke-role`;
 
-function podSpec(container: object): object {
+function podSpec(command: string): object {
   return {
     tolerations: [{ operator: "Exists" }],
     terminationGracePeriodSeconds: 0,
@@ -23,7 +23,8 @@ function podSpec(container: object): object {
         env: [{ name: "NODE", valueFrom: { fieldRef: { fieldPath: "spec.nodeName" } } }],
         volumeMounts: [{ name: "pages", mountPath: "/pages" }],
         securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
-        ...container,
+        // A first process that ignores SIGTERM would hold up its machine's shutdown.
+        command: [BUSYBOX, "sh", "-c", `trap exit TERM; ${command} & wait`],
       },
     ],
   };
@@ -33,7 +34,7 @@ function podSpec(container: object): object {
 export function smokeObjects(name: string, clientNode: string): object[] {
   const metadata = { name, namespace: "kube-system", labels: { [SMOKE_LABEL]: name } };
   const servers = { ...metadata.labels, [ROLE_LABEL]: "server" };
-  const serve = `echo "$NODE" >/pages/index.html; exec ${BUSYBOX} httpd -f -p ${SMOKE_PORT} -h /pages`;
+  const serve = `echo "$NODE" >/pages/index.html; ${BUSYBOX} httpd -f -p ${SMOKE_PORT} -h /pages`;
   return [
     { apiVersion: "v1", kind: "Service", metadata, spec: { selector: servers, ports: [{ port: SMOKE_PORT }] } },
     {
@@ -44,7 +45,7 @@ export function smokeObjects(name: string, clientNode: string): object[] {
         selector: { matchLabels: servers },
         template: {
           metadata: { labels: servers },
-          spec: { ...podSpec({ command: [BUSYBOX, "sh", "-c", serve] }), affinity: OFF_VIRTUAL_NODES },
+          spec: { ...podSpec(serve), affinity: OFF_VIRTUAL_NODES },
         },
       },
     },
@@ -52,7 +53,7 @@ export function smokeObjects(name: string, clientNode: string): object[] {
       apiVersion: "v1",
       kind: "Pod",
       metadata,
-      spec: { ...podSpec({ command: [BUSYBOX, "sleep", "3600"] }), nodeName: clientNode },
+      spec: { ...podSpec(`${BUSYBOX} sleep 3600`), nodeName: clientNode },
     },
   ];
 }

@@ -28,7 +28,7 @@ async function awaitPods(nodes: readonly string[], kubectl: Kubectl, name: strin
   const wanted = new Set(nodes);
   let servers: Target[] = [];
   await waitUntilSettled(START_SECONDS, async () => {
-    const all = await kubectl.list<PodObject>("pods", `--selector=${SMOKE_LABEL}=${name}`);
+    const all = await kubectl.list<PodObject>("pods", { labels: `${SMOKE_LABEL}=${name}` });
     const pods = all.filter((pod) => wanted.has(pod.spec.nodeName ?? ""));
     servers = pods
       .filter((pod) => pod.metadata.name !== name)

@@ -4,6 +4,7 @@ import { counted } from "../../../support/words";
 import type { CloudHalf } from "../../cluster/cloud-half";
 import { Kubectl } from "../../cluster/kubectl";
 import { leadOf } from "../../cluster/lead";
+import { EVERYWHERE } from "../../cluster/resources";
 import { isMember, survey } from "../../cluster/survey";
 import { withLock } from "../../ssh/lock";
 import type { Session } from "../../ssh/session";
@@ -32,13 +33,13 @@ async function remove(kubectl: Kubectl, kind: string, objects: readonly Named[],
 
 async function releaseOnce(kubectl: Kubectl): Promise<Holdings> {
   const holdings = holdingsOf(
-    await kubectl.list("services,persistentvolumes,persistentvolumeclaims", "--all-namespaces"),
+    await kubectl.list(["services", "persistentvolumes", "persistentvolumeclaims"], EVERYWHERE),
   );
   await remove(kubectl, "services", holdings.services);
   // Claims before pods: no replacement pod is scheduled on a claim that is being deleted.
   await remove(kubectl, "persistentvolumeclaims", holdings.claims);
   if (holdings.claims.length > 0) {
-    const pods = podsUsing(holdings.claims, await kubectl.list<PodWithVolumes>("pods", "--all-namespaces"));
+    const pods = podsUsing(holdings.claims, await kubectl.list<PodWithVolumes>("pods", EVERYWHERE));
     await remove(kubectl, "pods", pods, `--grace-period=${GRACE_SECONDS}`);
   }
   return holdings;
