@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-export KUBEUP_OFFLINE=1 KUBERNETES_VERSION=1.34.3
+export KUBEUP_OFFLINE=1
+
 provider=mock
 if [[ $* != *--only* || $* == *master* ]]; then provider=local; fi
 if [[ $provider == local ]] && ((EUID != 0)); then
@@ -12,5 +13,5 @@ if [[ $provider == local ]] && ((EUID != 0)); then
 fi
 
 bash tools/ensure-packages.sh
-node bin/kubeup.js setup --provider $provider --kubernetes-version "$KUBERNETES_VERSION"
+for version in 1.33.4 1.34.3; do node bin/kubeup.js setup --provider $provider --kubernetes-version $version; done
 exec bash tools/isolated.sh node --import tsx tools/bench/main.ts "$@"

@@ -33,7 +33,7 @@ import { installPackages } from "./node/software/install-packages";
 import { installPrograms } from "./node/software/install-programs";
 import { loadImages } from "./node/software/load-images";
 import { endExemption } from "./operations/backup/webhooks";
-import { smoke } from "./operations/smoke/step";
+import { smoke, startSmoke } from "./operations/smoke/step";
 import { callOffTeardown } from "./operations/teardown/call-off";
 import { awaitServingCertificates } from "./pki/await-serving-certificates";
 import { renewCertificates } from "./pki/renew-certificates";
@@ -61,7 +61,7 @@ export const PHASES = {
   validation: [restartServices, validateControlPlane, checkEndpoint],
   workloads: [awaitServingCertificates, serveStorage, arrangeVolumes, mountVolumes, offerVolumes, offerNodeDisks,
     applyWorkloads, reclaim, withdrawVolumes, unmountVolumes, leaveStorage],
-  finish: [smoke, endExemption],
+  finish: [startSmoke, smoke, endExemption],
 } satisfies Record<string, Step[]>;
 
 /** Tasks of all phases overlap as far as each step's `after` allows. These waits are for a subject above the step's own. */

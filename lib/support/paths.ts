@@ -28,3 +28,7 @@ export function clusterPath(cluster: string, ...parts: string[]): string {
 export function cachePath(...parts: string[]): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "kubeup", ...parts);
 }
+
+export function kubeconfigPath(cluster: string): string {
+  return clusterPath(cluster, "kubeconfig");
+}

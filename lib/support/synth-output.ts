@@ -1,8 +1,9 @@
 // Reads what `cdktf synth` wrote.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { KubeupError, messageOf } from "./errors";
-import { readIfPresent } from "./files";
 import { projectRoot, resolveUserPath } from "./paths";
+import { decodeText } from "./text";
 
 /** Terraform blocks by name, by type. */
 export type Blocks = Readonly<Record<string, Readonly<Record<string, Readonly<Record<string, unknown>>>>>>;
@@ -17,23 +18,33 @@ export interface StackDocument {
   readonly module?: Blocks[string];
 }
 
+type Annotation = Readonly<Record<"constructPath" | "level" | "message", string>>;
+
 interface Manifest {
-  readonly stacks?: Readonly<Record<string, { readonly workingDirectory: string }>>;
+  readonly stacks?: Readonly<
+    Record<string, { readonly workingDirectory: string; readonly annotations?: readonly Annotation[] }>
+  >;
 }
 
 /** Leaves out cdktf's comments, which hold construct paths and its version. */
-function readJson<Content>(path: string): Content | undefined {
-  const text = readIfPresent(path);
+export function readJson<Content>(path: string): Content | undefined {
+  if (!existsSync(path)) return undefined;
   try {
-    if (text === undefined) return undefined;
-    return JSON.parse(text, (key, value: unknown) => (key === "//" ? undefined : value)) as Content;
+    return JSON.parse(decodeText(readFileSync(path)), (key, value: unknown) =>
+      key === "//" ? undefined : value,
+    ) as Content;
   } catch (error) {
     throw new KubeupError("input", `${path} is not valid JSON: ${messageOf(error)}`);
   }
 }
 
+/** The project's `cdktf.json`. */
+export function projectSettings(): { readonly app?: unknown; readonly context?: object; readonly output?: string } {
+  return readJson(join(projectRoot(), "cdktf.json")) ?? {};
+}
+
 export function outputDirectory(): string {
-  return resolveUserPath(readJson<{ output?: string }>(join(projectRoot(), "cdktf.json"))?.output ?? "cdktf.out");
+  return resolveUserPath(projectSettings().output ?? "cdktf.out");
 }
 
 /** Each stack's folder by its name. Undefined if nothing was synthesized there. */
@@ -44,4 +55,12 @@ export function stackDirectories(output: string): Map<string, string> | undefine
 
 export function readStackDocument(directory: string): StackDocument | undefined {
   return readJson(join(directory, "cdk.tf.json"));
+}
+
+export function synthWarnings(output: string): string[] {
+  return Object.values(readJson<Manifest>(join(output, "manifest.json"))?.stacks ?? {})
+    .flatMap(({ annotations = [] }) => annotations)
+    .flatMap(({ constructPath, level, message }) =>
+      level.endsWith("warn") ? [`Warning: [${constructPath}] ${message}`] : [],
+    );
 }

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { ContainerEngine } from "../../lib/drivers/containers/engine";
+import { isReady, type NodeObject } from "../../lib/engine/cluster/objects";
+import type { Task } from "../../lib/engine/core/task";
 import { ensureOfflineBundle } from "../../lib/setup/offline-bundle";
 import { waitUntilSettled } from "../../lib/support/wait";
 import { Project, type Result, succeeded } from "./project";
@@ -84,10 +86,8 @@ export class LiveProject extends Project {
   }
 
   async readyNodes(): Promise<string[]> {
-    const { items } = await this.get("nodes");
-    return items
-      .filter(({ status }) => status.conditions.some(({ type, status }) => type === "Ready" && status === "True"))
-      .map(({ metadata }) => metadata.name);
+    const { items }: { items: NodeObject[] } = await this.get("nodes");
+    return items.filter(isReady).map(({ metadata }) => metadata.name);
   }
 
   /** Differs if anything on these nodes has restarted. */
@@ -97,7 +97,7 @@ export class LiveProject extends Project {
 
   /** The steps of `kubeup plan`, as `step` or `step node`. */
   async plannedSteps(): Promise<string[]> {
-    const { tasks } = JSON.parse(succeeded(await this.kubeup("plan", "--output=json")).stdout);
+    const { tasks }: { tasks: Task[] } = JSON.parse(succeeded(await this.kubeup("plan", "--output=json")).stdout);
     return tasks.map(({ step, node }) => (node ? `${step} ${node}` : step));
   }
 

@@ -1,16 +1,21 @@
 // Kubernetes objects for the tests on real clusters. Their pods meet the `restricted` pod security level.
 import { SMOKE_IMAGE } from "../../lib/spec/bundle";
 
-export const configMap = (name, data = {}) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name }, data });
-export const namespace = (name) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
+export const configMap = (name: string, data = {}) => ({
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name },
+  data,
+});
+export const namespace = (name: string) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
 
-export function claim(name, spec = {}) {
+export function claim(name: string, spec = {}) {
   const asked = { accessModes: ["ReadWriteOnce"], storageClassName: "", resources: { requests: { storage: "1Mi" } } };
   return { apiVersion: "v1", kind: "PersistentVolumeClaim", metadata: { name }, spec: { ...asked, ...spec } };
 }
 
 /** A claim, and a share for it that is never mounted. */
-export function boundClaim(name) {
+export function boundClaim(name: string) {
   const spec = {
     accessModes: ["ReadWriteOnce"],
     capacity: { storage: "1Mi" },
@@ -20,7 +25,7 @@ export function boundClaim(name) {
 }
 
 /** A folder of one node, and a claim of the same name that binds it. */
-export function localVolume(name, node, path) {
+export function localVolume(name: string, node: string, path: string) {
   const onNode = { matchExpressions: [{ key: "kubernetes.io/hostname", operator: "In", values: [node] }] };
   const spec = {
     accessModes: ["ReadWriteOnce"],
@@ -31,7 +36,10 @@ export function localVolume(name, node, path) {
   return [{ apiVersion: "v1", kind: "PersistentVolume", metadata: { name }, spec }, claim(name, { volumeName: name })];
 }
 
-export function deployment(name, { replicas = 1, script = "exec /bin/busybox sleep inf", container = {} } = {}) {
+export function deployment(
+  name: string,
+  { replicas = 1, script = "exec /bin/busybox sleep inf", container = {} } = {},
+) {
   const securityContext = {
     runAsNonRoot: true,
     runAsUser: 1000,
@@ -53,7 +61,7 @@ export function deployment(name, { replicas = 1, script = "exec /bin/busybox sle
 }
 
 /** Refuses every write of a config map, the engine's records too, since its server does not exist. */
-export function deadWebhook(name) {
+export function deadWebhook(name: string) {
   const rules = [{ apiGroups: [""], apiVersions: ["v1"], operations: ["*"], resources: ["configmaps"] }];
   const webhook = {
     name: `${name}.example.com`,

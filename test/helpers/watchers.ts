@@ -18,7 +18,7 @@ export function watchApi(project: LiveProject): () => Promise<number> {
   const answers = [Date.now()];
   // Requests overlap, so that one which hangs does not count as the API's absence.
   const timer = setInterval(() => {
-    if (Date.now() - answers[0] > MAX_MINUTES * 60_000) return clearInterval(timer);
+    if (Date.now() - (answers[0] ?? 0) > MAX_MINUTES * 60_000) return clearInterval(timer);
     get(
       `${cluster.server}/api/v1/namespaces/default`,
       { ...options, signal: AbortSignal.timeout(5000) },
@@ -30,7 +30,7 @@ export function watchApi(project: LiveProject): () => Promise<number> {
   return async () => {
     await sleep(1000);
     clearInterval(timer);
-    return Math.max(...[...answers.slice(1), Date.now()].map((time, index) => time - answers[index])) / 1000;
+    return Math.max(...[...answers.slice(1), Date.now()].map((time, index) => time - (answers[index] ?? time))) / 1000;
   };
 }
 

@@ -1,7 +1,7 @@
-import { containersByHand, kubeadmSteps } from "./by-hand";
-import { kubeupApply, wholeDeploy } from "./by-kubeup";
+import { kindsMethod, largeByHand, smallByHand } from "./by-hand";
+import { aDay, largeApply, smallApply, wholeDeploy } from "./by-kubeup";
+import { LARGE, nameOf, type Shape, SMALL } from "./clusters";
 import { DETECT_ROWS, detectTrial } from "./detect";
-import type { ClusterMeasurement, Shape } from "./machines";
 import { SCALE_ROWS, scaleTrial } from "./scale";
 import { SYNTH_ROWS, synthTrial } from "./synth";
 import { TERRAFORM_ROWS, terraformTrial } from "./terraform";
@@ -12,30 +12,44 @@ interface Group {
   readonly rows: readonly Row<string>[];
 }
 
-const SMALL: Shape = { name: "1 + 2", masters: 1, minions: 2 };
-const LARGE: Shape = { name: "3 + 3", masters: 3, minions: 3 };
-
-function applyRows({ name }: Shape): Row<ClusterMeasurement>[] {
+function applyRows(shape: Shape): Row<string>[] {
+  const name = nameOf(shape);
   return [
-    { what: `kubeup apply, ${name}`, against: `kubeadm steps, ${name}`, target: 0.8 },
+    { what: `kubeup apply, ${name}`, against: `kubeadm steps, ${name}`, target: 0.6 },
     { what: `nothing to do, ${name}`, against: `kubeadm steps, ${name}`, target: 0.1 },
     { what: `nothing to do, ${name}, round trips`, against: [], target: 2 },
   ];
 }
 
-const DEPLOY_ROW: Row<ClusterMeasurement> = {
-  what: "cdktf deploy, 1 + 2",
-  against: ["containers by hand, 1 + 2", "kubeadm steps, 1 + 2"],
-  target: 1.5,
-};
+const ALL_BY_HAND = ["containers by hand", `kubeadm steps, ${nameOf(SMALL)}`];
+
+const SMALL_ROWS: readonly Row<string>[] = [
+  ...applyRows(SMALL),
+  { what: "kubeup up", against: ALL_BY_HAND, target: 0.6 },
+  { what: "kubeup up", against: "prepared containers, init and join", target: 1 },
+  { what: "cdktf deploy", against: ALL_BY_HAND, target: 0.8 },
+  { what: "adding a minion", against: "a container and its steps", target: 1 },
+  { what: "kubeup start, until a pod answers", against: "kubeup up", target: 0.6 },
+  { what: "kubeup start", against: "kubeup up" },
+  { what: "kubeup up with nothing to do", against: "terraform plan", target: 2 },
+  ...["status", "credential", "kubeconfig"].map((verb) => ({
+    what: `kubeup ${verb}`,
+    against: ["node -e 0", "ssh node true"],
+    target: 3,
+  })),
+];
+
+const LARGE_ROWS: readonly Row<string>[] = [
+  ...applyRows(LARGE),
+  { what: "an upgrade", against: "kubeadm's upgrade", target: 0.5 },
+  // Kubernetes' own client tries again for ten seconds.
+  { what: "an upgrade, the API's longest silence", against: [], target: 5 },
+];
 
 /** By the names that `--only` takes. */
 export const GROUPS: Readonly<Record<string, Group>> = {
-  "one-master": {
-    trials: [kubeadmSteps, kubeupApply, containersByHand, wholeDeploy].map((trial) => trial(SMALL)),
-    rows: [...applyRows(SMALL), DEPLOY_ROW],
-  },
-  "three-masters": { trials: [kubeadmSteps(LARGE), kubeupApply(LARGE)], rows: applyRows(LARGE) },
+  "one-master": { trials: [smallByHand, smallApply, kindsMethod, aDay, wholeDeploy], rows: SMALL_ROWS },
+  "three-masters": { trials: [largeByHand, largeApply], rows: LARGE_ROWS },
   synth: { trials: [synthTrial], rows: SYNTH_ROWS },
   scale: { trials: [scaleTrial], rows: SCALE_ROWS },
   terraform: { trials: [terraformTrial], rows: TERRAFORM_ROWS },

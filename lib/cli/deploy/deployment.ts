@@ -3,36 +3,26 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { asStep, type Observer } from "../../engine/core/events";
 import { declaredClusters } from "../../review/declared";
-import { changesAsText, hasChanges, type Plan, plannedChanges } from "../../review/diff/planned";
+import type { Plan } from "../../review/diff/planned";
 import { isOffline } from "../../setup/offline";
-import { prepare } from "../../setup/prepare";
-import { KubeupError } from "../../support/errors";
+import { KubeupError, messageOf } from "../../support/errors";
 import { inScratchDirectory } from "../../support/scratch";
 import { listed } from "../../support/words";
 import { confirm, type ConfirmOptions } from "../shared/confirm";
-import { deployedTarget } from "../shared/deployed-target";
-import { chosenStacks, stateOf, type Target } from "../shared/locate";
-import { needsOf } from "../shared/needs";
+import type { Target } from "../shared/locate";
 import { yesOption } from "../shared/options";
-import type { SynthesizedStack } from "../shared/synthesized";
+import { chosenStacks, type SynthesizedStack } from "../shared/synthesized";
+import { startCluster, stoppedClusters, whatGoes } from "./deployed";
 import { deployProgress } from "./progress";
 import { synthesize } from "./synth";
 import { Terraform } from "./terraform";
-
-const MOST_MACHINES = 5;
 
 export interface DeployOptions extends ConfirmOptions {
   readonly verbose?: boolean;
 }
 
-export function deployVerb(program: Command, name: string, description: string): Command {
-  return program
-    .command(name)
-    .description(description)
-    .argument("[stack]", "needed when several stacks hold a cluster")
-    .addOption(yesOption())
-    .option("-v, --verbose", "keep every step on the screen, and show what the nodes print");
-}
+const MOST_MACHINES = 5;
+const NEEDS_SET_UP = /(terraform|tofu)\s+init|^Cannot run /;
 
 function onlyStack(name: string | undefined): SynthesizedStack {
   const stacks = chosenStacks(name);
@@ -45,55 +35,78 @@ function onlyStack(name: string | undefined): SynthesizedStack {
 
 /** One run of Terraform on the stack and the state that `cdktf deploy` uses. */
 export class Deployment {
-  /** Synthesizes, and gets whatever is missing on this computer. */
-  static async prepare(name: string | undefined, options: DeployOptions, destroys: boolean): Promise<Deployment> {
+  readonly stack: SynthesizedStack;
+  private readonly terraform: Terraform;
+
+  static async synthesize(name: string | undefined, options: DeployOptions, destroys: boolean): Promise<Deployment> {
     const observe = deployProgress(options.verbose);
     await synthesize(observe);
-    const stack = onlyStack(name);
-    const terraform = new Terraform(stack.directory, observe, options.verbose);
-    const init = (): Promise<void> => asStep(observe, "Initialise Terraform", () => terraform.init());
-    // A stack that has run here needs no set-up, and so no network.
-    const isReady =
-      existsSync(join(stack.directory, ".terraform")) &&
-      (await init().then(
-        () => true,
-        () => false,
-      ));
-    if (!isReady) {
-      const wasOffline = isOffline();
-      const needs = { ...needsOf([stack]), ...(destroys && { kubernetesVersions: [] }) };
-      await asStep(observe, "Set up", () => prepare(needs, (text) => observe({ type: "notice", text })));
-      // An app may ask that too.
-      if (isOffline() !== wasOffline) await synthesize(observe);
-      await init();
-    }
-    return new Deployment(onlyStack(name), terraform, options, destroys, observe);
+    return new Deployment(name, options, destroys, observe);
   }
 
   private constructor(
-    readonly stack: SynthesizedStack,
-    private readonly terraform: Terraform,
+    name: string | undefined,
     private readonly options: DeployOptions,
     private readonly destroys: boolean,
-    readonly observe: Observer,
-  ) {}
-
-  /** The stack's clusters that have been founded. A failed deploy can leave a spec unreadable, and the next must still run. */
-  async deployed(): Promise<Target[]> {
-    const state = await stateOf(this.stack);
-    const names = state.clusters().filter((name) => state.isFounded(name));
-    const targets = await Promise.all(names.map((name) => deployedTarget(name, state, this.stack).catch(() => [])));
-    return targets.flat();
+    private readonly observe: Observer,
+  ) {
+    this.stack = onlyStack(name);
+    this.terraform = new Terraform(this.stack.directory, observe, options.verbose);
   }
 
-  /**
-   * Applies the very plan that the user has agreed to. Returns whether there was anything to do.
-   * @param warnings shown after the plan
-   */
-  run(warnings: () => Promise<string[]> = () => Promise.resolve([])): Promise<boolean> {
+  /** Gets whatever is missing on this computer. */
+  private async setUp(): Promise<void> {
+    const { stack, observe } = this;
+    const init = (): Promise<void> => asStep(observe, "Initialise Terraform", () => this.terraform.init());
+    // A stack that has run here may need no more, and so no network.
+    if (
+      this.hasRunHere &&
+      (await init().then(
+        () => true,
+        () => false,
+      ))
+    )
+      return;
+    const [{ prepare }, { needsOf }] = await Promise.all([
+      import("../../setup/prepare.js"),
+      import("../shared/needs.js"),
+    ]);
+    const wasOffline = isOffline();
+    const needs = { ...needsOf([stack]), ...(this.destroys && { kubernetesVersions: [] }) };
+    await asStep(observe, "Set up", () => prepare(needs, (text) => observe({ type: "notice", text })));
+    // An app may ask that too.
+    if (isOffline() !== wasOffline) await synthesize(observe);
+    await init();
+  }
+
+  private get hasRunHere(): boolean {
+    return existsSync(join(this.stack.directory, ".terraform"));
+  }
+
+  /** Mostly nothing is missing and no cluster is stopped, so it plans at once, and again if that was too early. */
+  private async plan(file: string): Promise<Plan | undefined> {
+    const plan = (): Promise<Plan | undefined> =>
+      asStep(this.observe, "Plan", () => this.terraform.plan(file, this.destroys));
+    const findStopped = (): Promise<Target[]> => (this.destroys ? Promise.resolve([]) : stoppedClusters(this.stack));
+    const isNew = !this.hasRunHere;
+    if (isNew) await this.setUp();
+    const [early, found] = await Promise.allSettled([plan(), findStopped()]);
+    const lacksSetUp = !isNew && early.status === "rejected" && NEEDS_SET_UP.test(messageOf(early.reason));
+    if (lacksSetUp) await this.setUp();
+    const stopped = found.status === "fulfilled" ? found.value : await findStopped();
+    for (const target of stopped) await startCluster(target, this.observe);
+    if (lacksSetUp || stopped.length > 0) return plan();
+    if (early.status === "rejected") throw early.reason;
+    return early.value;
+  }
+
+  /** Applies the very plan that the user has agreed to. Returns whether there was anything to do. */
+  run(): Promise<boolean> {
     return inScratchDirectory(async (scratch) => {
       const file = join(scratch, "plan");
-      const plan = await asStep(this.observe, "Plan", () => this.terraform.plan(file, this.destroys));
+      const plan = await this.plan(file);
+      if (!plan) return false;
+      const { changesAsText, hasChanges, plannedChanges } = await import("../../review/diff/planned.js");
       if (!hasChanges(plan)) return false;
       const { name, directory } = this.stack;
       // Beside the stack's own assets, which each synth replaces. A literal secret in one must not reach .kubeup/.
@@ -103,7 +116,7 @@ export class Deployment {
         [
           text || "No cluster changes, and Terraform's state is brought up to date.",
           ...this.outOfDate(plan),
-          ...(await warnings()),
+          ...(this.destroys ? await whatGoes(this.stack) : []),
         ].join("\n"),
       );
       await confirm(`${this.destroys ? "Destroy" : "Deploy"} the stack ${name}?`, this.options);
@@ -123,4 +136,13 @@ export class Deployment {
       ? [...lines, `${all.length - MOST_MACHINES} more machines differ from the code.`]
       : lines;
   }
+}
+
+export function deployVerb(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument("[stack]", "needed when several stacks hold a cluster")
+    .addOption(yesOption())
+    .option("-v, --verbose", "keep every step on the screen, and show what the nodes print");
 }

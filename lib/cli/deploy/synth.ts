@@ -1,35 +1,18 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
-import { z } from "zod";
 import { asStep, type Observer } from "../../engine/core/events";
-import { KubeupError, lastLines, messageOf } from "../../support/errors";
+import { KubeupError, lastLines } from "../../support/errors";
 import { projectRoot } from "../../support/paths";
 import { attempt, type Outcome, run } from "../../support/process";
-import { outputDirectory } from "../../support/synth-output";
-import { decodeText } from "../../support/text";
-
-const settingsSchema = z.object({ app: z.string(), context: z.record(z.string(), z.unknown()).optional() });
-const names = z.record(z.string(), z.unknown()).optional();
-const packageSchema = z.object({ dependencies: names, devDependencies: names });
-const annotation = z.object({ constructPath: z.string(), level: z.string(), message: z.string() });
-const manifestSchema = z.object({ stacks: z.record(z.string(), z.object({ annotations: z.array(annotation) })) });
-
-function read<Value>(path: string, schema: z.ZodType<Value>): Value {
-  try {
-    return schema.parse(JSON.parse(decodeText(readFileSync(path))));
-  } catch (error) {
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new KubeupError("input", `Cannot read ${path}: ${cause}`);
-  }
-}
+import { outputDirectory, projectSettings, readJson, synthWarnings } from "../../support/synth-output";
 
 /** Those of `package.json`, unless another manager than npm looks after them. */
 function missingPackages(root: string): string[] {
   const file = join(root, "package.json");
   if (!existsSync(file) || ["yarn.lock", "pnpm-lock.yaml", "bun.lock"].some((lock) => existsSync(join(root, lock))))
     return [];
-  const { dependencies, devDependencies } = read(file, packageSchema);
+  const { dependencies, devDependencies } = readJson<Record<string, object | undefined>>(file) ?? {};
   const { resolve } = createRequire(file);
   return Object.keys({ ...dependencies, ...devDependencies }).filter(
     (name) => !resolve.paths(name)?.some((folder) => existsSync(join(folder, name))),
@@ -44,7 +27,9 @@ export async function synthesize(observe: Observer): Promise<void> {
       "input",
       `There is no cdktf.json in ${cwd} or above it. Start a project with \`kubeup init\`.`,
     );
-  const { app, context = {} } = read(join(cwd, "cdktf.json"), settingsSchema);
+  const { app, context } = projectSettings();
+  if (typeof app !== "string")
+    throw new KubeupError("input", `${join(cwd, "cdktf.json")} has no "app". Give the command that runs it.`);
   const env = {
     PATH: [join(cwd, "node_modules", ".bin"), process.env.PATH].join(delimiter),
     CDKTF_OUTDIR: outputDirectory(),
@@ -63,7 +48,5 @@ export async function synthesize(observe: Observer): Promise<void> {
   }
   if (outcome.code !== 0)
     throw new KubeupError("input", `\`${app}\` failed:\n${lastLines(outcome.stdout + outcome.stderr, 60)}`);
-  const { stacks } = read(join(outputDirectory(), "manifest.json"), manifestSchema);
-  for (const { constructPath, level, message } of Object.values(stacks).flatMap(({ annotations }) => annotations))
-    if (level.endsWith("warn")) observe({ type: "notice", text: `Warning: [${constructPath}] ${message}` });
+  for (const text of synthWarnings(outputDirectory())) observe({ type: "notice", text });
 }

@@ -19,16 +19,18 @@ export class Terraform {
     await run(terraformProgram(), ["init", "-input=false", "-no-color"], this.options);
   }
 
-  async plan(file: string, destroys: boolean): Promise<Plan> {
-    await this.logged("refused", ["plan", "-json", "-input=false", `-out=${file}`, ...(destroys ? ["-destroy"] : [])]);
+  /** Nothing, if Terraform would do nothing. */
+  async plan(file: string, destroys: boolean): Promise<Plan | undefined> {
+    const flags = ["-json", "-input=false", "-detailed-exitcode", `-out=${file}`, ...(destroys ? ["-destroy"] : [])];
+    if ((await this.logged("refused", ["plan", ...flags], [0, 2])) === 0) return undefined;
     const { code, stdout, stderr } = await attempt(terraformProgram(), ["show", "-json", file], this.options);
     // The standard output is left out: a plan can hold the user's secrets.
     if (code !== 0) throw new KubeupError("tool", `Cannot read the plan:\n${lastLines(stderr)}`);
     return JSON.parse(stdout) as Plan;
   }
 
-  apply(file: string): Promise<void> {
-    return this.logged("failed", ["apply", "-json", "-input=false", file]);
+  async apply(file: string): Promise<void> {
+    await this.logged("failed", ["apply", "-json", "-input=false", file]);
   }
 
   private get options(): RunOptions {
@@ -37,7 +39,7 @@ export class Terraform {
   }
 
   /** Terraform must be left to save its state, so this process outlasts it. Ctrl-C reaches it by itself. */
-  private async logged(kind: FailureKind, args: readonly string[]): Promise<void> {
+  private async logged(kind: FailureKind, args: readonly string[], good: readonly number[] = [0]): Promise<number> {
     const log = new TerraformLog(this.observe);
     const child = start(terraformProgram(), args, this.options);
     const wait = (): void => this.observe({ type: "notice", text: "Stopping, once Terraform has saved its state." });
@@ -47,7 +49,7 @@ export class Terraform {
     const { code, stderr } = await outcomeOf(child, (line) => log.add(line)).finally(() =>
       process.off("SIGINT", wait).off("SIGTERM", passOn),
     );
-    if (code === 0) return;
+    if (good.includes(code)) return code;
     const causes = [...new Set(log.causes)].join("\n\n");
     throw new KubeupError(
       kind,

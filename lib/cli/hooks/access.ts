@@ -6,8 +6,8 @@ import { caCertificate, execCredential } from "../../engine/pki/credential";
 import { checkedSpec } from "../../spec/rules";
 import { KubeupError } from "../../support/errors";
 import { inSession } from "../shared/in-session";
-import { stateOf, type Target } from "../shared/locate";
-import { pullState, type State } from "../shared/state";
+import type { Target } from "../shared/locate";
+import { pullState, type State, stateOf } from "../shared/state";
 
 interface Access {
   readonly apiEndpoint: string;

@@ -4,12 +4,12 @@ import { isPending, plainText } from "../../review/templates";
 import { UNKNOWN, unresolved, type Wants } from "../../setup/bundle/wants";
 import { optional } from "../../spec/fields";
 import type { Spec } from "../../spec/schema";
-import { registries, software } from "../../spec/settings";
-import { proxy, runtime } from "../../spec/settings";
+import { proxy, registries, runtime, software } from "../../spec/settings";
 import { withoutLeadingV } from "../../spec/versions";
 import { KubeupError } from "../../support/errors";
 import { mapJson } from "../../support/json";
-import { chosenStacks, locateCluster, type LocateOptions } from "./locate";
+import { locateCluster, type LocateOptions } from "./locate";
+import { chosenStacks } from "./synthesized";
 
 const EXPRESSION = /\$\{(?:[^{}"]|"(?:[^"\\]|\\.)*"|\{[^{}]*\})*\}/g;
 
@@ -19,7 +19,12 @@ function withoutTokens<Value>(value: Value): Value {
   ) as Value;
 }
 
-const SETTINGS = { software: optional(software), registries: optional(registries), proxy: optional(proxy), runtime: optional(runtime) };
+const SETTINGS = {
+  software: optional(software),
+  registries: optional(registries),
+  proxy: optional(proxy),
+  runtime: optional(runtime),
+};
 
 /**
  * The version and those settings, which must be known before Terraform runs.
@@ -29,10 +34,14 @@ export function plainSettings<Name extends keyof typeof SETTINGS>(
   spec: Spec,
   names: readonly Name[],
 ): Pick<Spec, "kubernetesVersion" | Name> {
-  const given = withoutTokens(Object.fromEntries(["kubernetesVersion" as const, ...names].map((name) => [name, spec[name]])));
+  const given = withoutTokens(
+    Object.fromEntries(["kubernetesVersion" as const, ...names].map((name) => [name, spec[name]])),
+  );
   const [pending] = Object.entries(given).find(([, value]) => JSON.stringify(value)?.includes(UNKNOWN)) ?? [];
   if (pending) throw unresolved(pending === "kubernetesVersion" ? pending : `A setting in ${pending}`);
-  const { data, error } = z.object({ kubernetesVersion: z.string().transform(withoutLeadingV), ...SETTINGS }).safeParse(given);
+  const { data, error } = z
+    .object({ kubernetesVersion: z.string().transform(withoutLeadingV), ...SETTINGS })
+    .safeParse(given);
   if (!data) throw new KubeupError("input", `The cluster ${spec.name} is not valid:\n${z.prettifyError(error)}`);
   return data as Pick<Spec, "kubernetesVersion" | Name>;
 }

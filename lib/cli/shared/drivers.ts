@@ -59,11 +59,20 @@ export async function powerOf({
   };
 }
 
+/** None, if the driver cannot tell. */
+export async function stoppedMachines(spec: Spec): Promise<string[]> {
+  return (await powerOf(spec)).stopped().catch(() => []);
+}
+
+export function areAll(stopped: readonly string[], { machines }: Spec): boolean {
+  return stopped.length === Object.keys(machines).length;
+}
+
 /** For a cluster that does not answer. If all of it is stopped, any other advice would mislead. */
 export async function withStartAdvice(spec: Spec, problems: readonly string[]): Promise<readonly string[]> {
   if (problems.length === 0 || !isOnThisComputer(spec.provider.name)) return problems;
-  const stopped = await (await powerOf(spec)).stopped().catch(() => []);
+  const stopped = await stoppedMachines(spec);
   if (stopped.length === 0) return problems;
-  if (stopped.length === Object.keys(spec.machines).length) return [`${spec.name} is stopped. Run \`kubeup start\`.`];
+  if (areAll(stopped, spec)) return [`${spec.name} is stopped. Run \`kubeup start\`.`];
   return [...problems, `Stopped: ${listed(stopped)}. Run \`kubeup start\`.`];
 }

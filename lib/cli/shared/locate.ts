@@ -1,16 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { terraformEnvironment } from "../../setup/terraform";
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { checkedSpec } from "../../spec/rules";
 import type { Spec } from "../../spec/schema";
 import { KubeupError, messageOf } from "../../support/errors";
-import { run } from "../../support/process";
-import { outputDirectory } from "../../support/synth-output";
-import { terraformProgram } from "../../support/terraform";
 import { decodeText } from "../../support/text";
 import { isOnThisComputer } from "./drivers";
-import { pullState, type State } from "./state";
-import { type SynthesizedStack, synthesizedStacks } from "./synthesized";
+import { type State, stateOf } from "./state";
+import { chosenStacks, type SynthesizedStack } from "./synthesized";
 
 /** A cluster to work on. */
 export interface Target {
@@ -47,37 +43,6 @@ function fromFile(path: string, cluster: string | undefined): Target {
   const spec = checkedSpec(document, path);
   if (cluster === undefined || cluster === spec.name) return { spec, hostKeys: {}, directory: dirname(path) };
   throw new KubeupError("input", `${path} describes the cluster "${spec.name}", not "${cluster}".`);
-}
-
-export function chosenStacks(wanted: string | undefined): SynthesizedStack[] {
-  const stacks = synthesizedStacks();
-  if (!stacks) {
-    throw new KubeupError(
-      "input",
-      `There are no stacks in ${outputDirectory()}. In your project, run \`cdktf synth\`.`,
-    );
-  }
-  if (stacks.length === 0) {
-    throw new KubeupError(
-      "input",
-      `No stack in ${outputDirectory()} holds a Cluster. Add one and run \`cdktf synth\`. One that is still deployed must be put back to be destroyed.`,
-    );
-  }
-  const chosen = stacks.filter(({ name }) => wanted === undefined || name === wanted);
-  if (chosen.length > 0) return chosen;
-  const known = stacks.map(({ name }) => name).join(", ");
-  throw new KubeupError("input", `No stack named "${wanted}" holds a cluster. Use one of ${known}.`);
-}
-
-export async function stateOf({ directory }: Pick<SynthesizedStack, "directory">): Promise<State> {
-  const options = { cwd: directory, env: terraformEnvironment() };
-  if (existsSync(join(directory, ".terraform"))) {
-    // A folder that was initialised for other providers or another backend fails here, and is initialised again.
-    const state = await pullState(options).catch(() => undefined);
-    if (state) return state;
-  }
-  await run(terraformProgram(), ["init", "-input=false", "-no-color"], options);
-  return pullState(options);
 }
 
 /** Finds the one deployed cluster that the options leave. */

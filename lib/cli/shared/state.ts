@@ -1,9 +1,13 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { terraformEnvironment } from "../../setup/terraform";
 import { clusterOf, logicalId } from "../../spec/addresses";
 import type { Spec } from "../../spec/schema";
 import { KubeupError, lastLines } from "../../support/errors";
-import { attempt } from "../../support/process";
+import { attempt, run } from "../../support/process";
 import { terraformProgram } from "../../support/terraform";
+import type { SynthesizedStack } from "./synthesized";
 
 /** How the state holds an attribute that may have any type. */
 type Dynamic = { readonly value: unknown } | null;
@@ -142,4 +146,15 @@ export async function pullState({ cwd, env, mustExist = false }: PullOptions = {
     }
     await sleep(50);
   }
+}
+
+export async function stateOf({ directory }: Pick<SynthesizedStack, "directory">): Promise<State> {
+  const options = { cwd: directory, env: terraformEnvironment() };
+  if (existsSync(join(directory, ".terraform"))) {
+    // A folder that was initialised for other providers or another backend fails here, and is initialised again.
+    const state = await pullState(options).catch(() => undefined);
+    if (state) return state;
+  }
+  await run(terraformProgram(), ["init", "-input=false", "-no-color"], options);
+  return pullState(options);
 }

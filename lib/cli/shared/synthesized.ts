@@ -1,5 +1,6 @@
 import { clusterOf } from "../../spec/addresses";
 import type { Outline } from "../../spec/outline";
+import { KubeupError } from "../../support/errors";
 import { outputDirectory, readStackDocument, stackDirectories } from "../../support/synth-output";
 import type { DeclaredLogins } from "./current-keys";
 
@@ -52,4 +53,24 @@ export function synthesizedStacks(): SynthesizedStack[] | undefined {
   return [...directories]
     .map(([name, directory]) => ({ name, ...readStack(directory) }))
     .filter(({ outlines }) => outlines.length > 0);
+}
+
+export function chosenStacks(wanted: string | undefined): SynthesizedStack[] {
+  const stacks = synthesizedStacks();
+  if (!stacks) {
+    throw new KubeupError(
+      "input",
+      `There are no stacks in ${outputDirectory()}. In your project, run \`cdktf synth\`.`,
+    );
+  }
+  if (stacks.length === 0) {
+    throw new KubeupError(
+      "input",
+      `No stack in ${outputDirectory()} holds a Cluster. Add one and run \`cdktf synth\`. One that is still deployed must be put back to be destroyed.`,
+    );
+  }
+  const chosen = stacks.filter(({ name }) => wanted === undefined || name === wanted);
+  if (chosen.length > 0) return chosen;
+  const known = stacks.map(({ name }) => name).join(", ");
+  throw new KubeupError("input", `No stack named "${wanted}" holds a cluster. Use one of ${known}.`);
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { converge } from "../../engine/converge";
-import { smoke } from "../../engine/operations/smoke/step";
+import { smoke, startSmoke } from "../../engine/operations/smoke/step";
 import { clusterVerb, onCluster } from "../shared/cluster-verb";
 import { convergeOptions, reportRun, type ScopeOptions, withScopeOptions } from "../shared/converging";
 
@@ -12,7 +12,7 @@ export function addApply(program: Command): void {
     .option("--skip-smoke", "leave the smoke test to the next run")
     .action(async (options: ScopeOptions & { skipSmoke?: boolean }) => {
       const result = await onCluster(options, { verb: "apply" }, async (session) =>
-        converge(session, { ...convergeOptions(session, options), skip: options.skipSmoke ? [smoke] : [] }),
+        converge(session, { ...convergeOptions(session, options), skip: options.skipSmoke ? [startSmoke, smoke] : [] }),
       );
       reportRun(options, result);
     });

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { findLead } from "../../engine/cluster/lead";
-import { fetchKubeconfig, kubeconfigPath, saveKubeconfig } from "../../engine/pki/kubeconfig";
+import { fetchKubeconfig, saveKubeconfig } from "../../engine/pki/kubeconfig";
 import { contextName, mergeKubeconfig, usersKubeconfig } from "../../engine/pki/merged-kubeconfig";
 import { readIfPresent } from "../../support/files";
+import { kubeconfigPath } from "../../support/paths";
 import { printResult } from "../output/output";
 import { clusterVerb, onCluster, type VerbOptions } from "../shared/cluster-verb";
 import { printKubeconfigOption } from "../shared/options";

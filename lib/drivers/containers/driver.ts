@@ -1,6 +1,12 @@
 import { Cidr } from "../../spec/cidr";
 import { API_PORT } from "../../spec/constants";
-import { CONTAINER_LAYOUT, type DrivenCluster, type DrivenMachine, type DriverReport, type PublishedPort } from "../../spec/driven";
+import {
+  CONTAINER_LAYOUT,
+  type DrivenCluster,
+  type DrivenMachine,
+  type DriverReport,
+  type PublishedPort,
+} from "../../spec/driven";
 import type { VagrantShare } from "../../spec/vagrant";
 import { exclusively } from "../../support/exclusively";
 import { cachePath } from "../../support/paths";
@@ -77,7 +83,7 @@ export class ContainerDriver implements Driver<Settings> {
     if (earlier) await this.destroyNetwork(cluster);
     checkedShares("local", cluster.settings.mounts);
     const engine = await ContainerEngine.find(cluster.settings.engine);
-    await records.createKey();
+    const [mtuFlags] = await Promise.all([engine.mtuFlags(), records.createKey()]);
 
     const created = await exclusively(cachePath("subnets"), async () => {
       const taken = [...hostRanges(), ...(await engine.subnetsInUse())];
@@ -92,12 +98,7 @@ export class ContainerDriver implements Driver<Settings> {
       };
       records.write(content);
       const noDns = engine.name === "podman" ? ["--disable-dns"] : [];
-      const flags = [
-        `--subnet=${subnet}`,
-        `--label=${clusterLabel(cluster.uid)}`,
-        ...noDns,
-        ...(await engine.mtuFlags()),
-      ];
+      const flags = [`--subnet=${subnet}`, `--label=${clusterLabel(cluster.uid)}`, ...noDns, ...mtuFlags];
       await engine.run(["network", "create", ...flags, networkName(cluster)]);
       return content;
     });
@@ -140,11 +141,10 @@ export class ContainerDriver implements Driver<Settings> {
       const others = Object.entries(current.machines).flatMap(([name, other]) =>
         name === machine.name ? [] : [other],
       );
-      const address = freeAddress(
-        Cidr.parse(current.subnet),
-        machine.role,
-        [...others.map((other) => other.address), ...(current.endpoints?.length ? [proxyAddress(current)] : [])],
-      );
+      const address = freeAddress(Cidr.parse(current.subnet), machine.role, [
+        ...others.map((other) => other.address),
+        ...(current.endpoints?.length ? [proxyAddress(current)] : []),
+      ]);
       const sshPort = await freePort([current.apiPort, ...others.map((other) => other.sshPort)]);
       return { ...current, machines: { ...current.machines, [machine.name]: { address, sshPort } } };
     });
@@ -176,7 +176,11 @@ export class ContainerDriver implements Driver<Settings> {
       ...addressFlags(proxyAddress(updated)),
       ...proxyFlags(ports, (machine) => machines[machine]?.address),
     ];
-    await this.startContainer(engine, cluster, `${cluster.cluster}-ports`, [...flags, await this.supplies.nodeImage(engine), ...PROXY_COMMAND]);
+    await this.startContainer(engine, cluster, `${cluster.cluster}-ports`, [
+      ...flags,
+      await this.supplies.nodeImage(engine),
+      ...PROXY_COMMAND,
+    ]);
   }
 
   async stopped(cluster: ClusterIdentity): Promise<string[]> {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Cidr } from "../../spec/cidr";
 import { KubeupError, lastLines } from "../../support/errors";
-import { attempt, findProgram, run, type RunOptions } from "../../support/process";
+import { attempt, findProgram, type Outcome, run, type RunOptions } from "../../support/process";
 
 export type EngineName = "docker" | "podman";
 
@@ -14,10 +14,15 @@ interface StorageInfo {
   readonly store?: { readonly graphDriverName: string; readonly graphStatus: Record<string, string> };
 }
 
+/** What each has last said of itself, which takes Podman long. */
+const infos = new Map<EngineName, Outcome>();
+
 /** Why an engine cannot be used, if it cannot. */
 async function obstacle(name: EngineName): Promise<string | undefined> {
   if (!findProgram(name)) return `${name} is not installed`;
-  const { code, stdout, stderr } = await attempt(name, ["info", "--format", "{{json .}}"]);
+  const info = await attempt(name, ["info", "--format", "{{json .}}"]);
+  infos.set(name, info);
+  const { code, stdout, stderr } = info;
   // Docker's client answers with 0 and no server version when the daemon is down.
   const isDown = code !== 0 || stdout.includes('"ServerVersion":""');
   if (isDown) return `${name} is installed but does not run. ${lastLines(stderr, 1)}`.trim();
@@ -81,7 +86,9 @@ export class ContainerEngine {
 
   /** What its containers' files lie on: the storage driver, and the file system beneath it. */
   async storageKinds(): Promise<string[]> {
-    const info = JSON.parse(await this.run(["info", "--format", "{{json .}}"])) as StorageInfo;
+    const info = JSON.parse(
+      infos.get(this.name)?.stdout ?? (await this.run(["info", "--format", "{{json .}}"])),
+    ) as StorageInfo;
     const status = info.store?.graphStatus ?? Object.fromEntries(info.DriverStatus ?? []);
     return [info.store?.graphDriverName ?? info.Driver, status["Backing Filesystem"]].flatMap(
       (kind) => kind?.toLowerCase() ?? [],
@@ -111,10 +118,10 @@ export class ContainerEngine {
 
   /** By name. */
   async containers(label: string): Promise<{ running: string[]; stopped: string[] }> {
-    const names = (...flags: string[]): Promise<string[]> =>
-      this.list(["ps", ...flags, "--filter", `label=${label}`, "--format={{.Names}}"]);
-    const [all, running] = await Promise.all([names("--all"), names()]);
-    return { running, stopped: all.filter((name) => !running.includes(name)) };
+    const lines = await this.list(["ps", "--all", "--filter", `label=${label}`, "--format={{.Names}} {{.Status}}"]);
+    const names = (isUp: boolean): string[] =>
+      lines.flatMap((line) => (/^\S+ Up\b/.test(line) === isUp ? line.split(" ", 1) : []));
+    return { running: names(true), stopped: names(false) };
   }
 
   /** Takes their anonymous volumes along. */

@@ -8,7 +8,7 @@ import { staticPodsOn } from "../node/components/components";
 const SECONDS = 300;
 
 /**
- * A kubelet of another minor makes the static pods anew, some seconds after it has called its node Ready. Until then
+ * A new kubelet may make the static pods anew, some seconds after it has called its node Ready. Until then
  * the old ones pass any health check, so only the kubelet's own list says when the next master may go.
  */
 async function unreadyStaticPods(kubectl: Kubectl, node: Node): Promise<string[]> {
@@ -19,13 +19,24 @@ async function unreadyStaticPods(kubectl: Kubectl, node: Node): Promise<string[]
     .map((name) => `${name} on ${node.name} is not ready`);
 }
 
-/** @param wasReady a node that was not Ready before, for want of a pod network, need not be now */
-export function awaitUpgradedKubelet(kubectl: Kubectl, node: Node, version: string, wasReady: boolean): Promise<void> {
+interface Circumstances {
+  /** A node that was not Ready before, for want of a pod network, need not be now. */
+  readonly wasReady: boolean;
+  /** Set where the old static pods have been stopped. */
+  readonly arePodsNew?: boolean;
+}
+
+export function awaitUpgradedKubelet(
+  kubectl: Kubectl,
+  node: Node,
+  version: string,
+  { wasReady, arePodsNew }: Circumstances,
+): Promise<void> {
   const pending = async (): Promise<string[]> => {
     const object = await kubectl.node(node.name);
     const isBack = object?.status.nodeInfo?.kubeletVersion.startsWith(`v${version}`) && (isReady(object) || !wasReady);
     if (!isBack) return [`${node.name} is not Ready on ${version}`];
-    return isVital(node) ? unreadyStaticPods(kubectl, node) : [];
+    return isVital(node) && !arePodsNew ? unreadyStaticPods(kubectl, node) : [];
   };
   // The API server that answers may be the one that restarts.
   return waitUntilSettled(SECONDS, () => pending().catch((error) => [messageOf(error)]));

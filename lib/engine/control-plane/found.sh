@@ -10,7 +10,8 @@ neither=control-plane,wait-control-plane,kubelet-finalize,addon,show-join-comman
 flags=(--config "$KUBEADM_CONFIG" --skip-token-print)
 if $IS_RESTORE; then flags+=(--ignore-preflight-errors=DirAvailable--var-lib-etcd); else make_keys; fi
 
-has_etcd() { [[ -e "$ETCD_ENDPOINTS" ]] || is_healthy etcd; }
+# An empty etcd answers a second after it listens, which the API server takes to start.
+has_etcd() { [[ -e "$ETCD_ENDPOINTS" ]] || if $IS_RESTORE; then is_healthy etcd; else can_connect 1 127.0.0.1 2379; fi; }
 
 initialise() {
   # A kubelet that starts without the folder notices new manifests only every 20 s.

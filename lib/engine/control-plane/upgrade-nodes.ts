@@ -1,6 +1,7 @@
+import minor from "semver/functions/minor";
 import type { ProgramName } from "../../spec/bundle";
 import { isStorageNode, isVital } from "../../spec/nodes";
-import { omit } from "../../support/lists";
+import { except, omit } from "../../support/lists";
 import type { ManagedFile } from "../cluster/managed";
 import { isReady } from "../cluster/objects";
 import type { PlannedNode, Situation } from "../cluster/situation";
@@ -10,12 +11,14 @@ import type { Task, Work } from "../core/task";
 import { awaitOtherMembers } from "../etcd/await";
 import { isOwnProgram } from "../inputs/bundle";
 import { awaitHealthy } from "../node/components/await-healthy";
+import { staticPodsOn } from "../node/components/components";
 import { type Configuration, predictConfiguration, writeConfiguration } from "../node/configure";
 import { drain } from "../node/drain";
 import { fingerprint } from "../node/files/managed-file";
 import { install, type Program, programFor, withPrograms } from "../node/software/programs";
 import { hasOldKubelet, needsNodeUpgrade, UPGRADING } from "../node/software/progress";
 import { script } from "../ssh/script";
+import type { Shell } from "../ssh/shell";
 import { awaitUpgradedKubelet } from "./await-kubelet";
 import { restoreControlPlane } from "./restore";
 
@@ -27,6 +30,8 @@ interface NodeUpgrade extends Work {
   readonly programs: readonly Program[];
   readonly restarts: readonly Unit[];
   readonly configuration?: Configuration;
+  /** Whether the new kubelet makes its static pods anew. */
+  readonly replacesPods?: boolean;
 }
 
 /** The files that differ once the node has these programs. `configure` writes them for the programs that it has now. */
@@ -51,10 +56,20 @@ function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | und
   const drains = spec.upgrade?.safety !== "offline" && cluster?.nodes.has(node.name) === true;
   const reason = `${drains ? "drain it, " : ""}restart it with ${programs.map(({ name, version }) => `${name} ${version}`).join(", ")}`;
   const configuration = { reason, changed, obsolete: [], units: restarts, stale: restarts, readers: [] };
-  return { reason, drains, programs, restarts, configuration };
+  const replacesPods = isVital(node) && minor(node.facts.programs.kubelet ?? "") !== minor(spec.kubernetesVersion);
+  return { reason, drains, programs, restarts, configuration, replacesPods };
 }
 
 const takeKubeletSettings = script(__dirname, "upgrade-nodes", { STALE_UNITS: "list" });
+
+const handOver = script(__dirname, "hand-over", { NODE: "text", PODS: "list" });
+
+async function restartUnits(shell: Shell, { configuration, replacesPods }: NodeUpgrade): Promise<void> {
+  if (!configuration) return;
+  if (!replacesPods) return writeConfiguration(shell, configuration);
+  await writeConfiguration(shell, { ...configuration, units: except(configuration.units, [UNITS.kubelet]) });
+  await handOver(shell, { NODE: shell.node.name, PODS: staticPodsOn(shell.node).reverse() });
+}
 
 async function runUpgrade(work: NodeUpgrade, context: TaskContext): Promise<void> {
   const { shell, kubectl } = context;
@@ -67,10 +82,10 @@ async function runUpgrade(work: NodeUpgrade, context: TaskContext): Promise<void
 
   if (work.restarts.length > 0) await takeKubeletSettings(shell, { STALE_UNITS: work.restarts });
   for (const program of work.programs) await install(shell, program);
-  if (work.configuration) await writeConfiguration(shell, work.configuration);
+  await restartUnits(shell, work);
 
   const wasReady = before !== undefined && isReady(before);
-  await awaitUpgradedKubelet(kubectl, shell.node, spec.kubernetesVersion, wasReady);
+  await awaitUpgradedKubelet(kubectl, shell.node, spec.kubernetesVersion, { wasReady, arePodsNew: work.replacesPods });
   if (isVital(shell.node)) await awaitHealthy(shell);
   const patch = { metadata: { annotations: { [UPGRADING]: null } }, spec: { unschedulable: mark === "cordoned" } };
   await kubectl.run(["patch", "node", name, "--type=merge", `--patch=${JSON.stringify(patch)}`]);

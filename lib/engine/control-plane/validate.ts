@@ -4,8 +4,7 @@ import { KubeupError } from "../../support/errors";
 import { isVerified } from "../cluster/record";
 import { clusterStep } from "../cluster/step";
 import { listMembers } from "../etcd/members";
-import { awaitServices } from "../network/await-services";
-import { installDns } from "../network/install-dns";
+import { awaitNodes } from "../membership/await-nodes";
 import { awaitHealthy } from "../node/components/await-healthy";
 import { restartServices } from "./restart-services";
 
@@ -13,7 +12,7 @@ export const validateControlPlane = clusterStep({
   name: "validate-control-plane",
   title: "Validate the control plane",
   nature: "check",
-  after: [awaitServices, installDns, restartServices],
+  after: [awaitNodes, restartServices],
   needsApi: true,
   plan: ({ spec, cluster }, earlier) =>
     earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,

@@ -37,14 +37,15 @@ export async function schedule(
   };
 
   for (const step of options.steps) {
-    // Kept even for a step with no tasks, so that waiting for it also waits for what it would have.
-    const awaited = step.afterAll ? options.steps : (step.after ?? []);
+    const own = tasks.filter((task) => task.step === step.name);
+    // Kept even for a step with no tasks, so that waiting for it also waits for the steps that it names.
+    const awaited = step.afterAll && own.length > 0 ? options.steps : (step.after ?? []);
     const barrier = Promise.all(awaited.flatMap((earlier) => endByStep.get(earlier.name) ?? []));
     const ends: Promise<unknown>[] = [barrier];
     const turns: Promise<void>[] = [];
-    for (const task of tasks.filter((candidate) => candidate.step === step.name)) {
+    for (const task of own) {
       const before = [
-        barrier,
+        task.work.isEarly ? undefined : barrier,
         lastByNode.get(task.node),
         task.work.inTurn ? turns.at(-(task.work.atOnce ?? 1)) : undefined,
       ];
@@ -52,7 +53,7 @@ export async function schedule(
         .then(() => yielded(task.work))
         .then(() => limit(attempt, task));
       endByTask.set(`${step.name} ${task.node}`, end);
-      lastByNode.set(task.node, end);
+      if (!task.work.isAside) lastByNode.set(task.node, end);
       if (task.work.inTurn) turns.push(end);
       ends.push(end);
     }

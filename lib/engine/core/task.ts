@@ -16,6 +16,10 @@ export interface Work {
    * @default 1
    */
   readonly atOnce?: number;
+  /** Does not wait for the steps that its step names. */
+  readonly isEarly?: boolean;
+  /** Later tasks in its queue go on beside it, unless their step waits for its own. */
+  readonly isAside?: boolean;
   /** Waits for that task, if the plan has it, though it comes later. It must not itself wait for this one. */
   readonly yieldsTo?: { readonly step: string; readonly node: string };
 }
@@ -33,6 +37,6 @@ export interface StepHeading {
   readonly title: string;
   /** Steps that must have ended everywhere. A task always waits for the earlier tasks of its own node. */
   readonly after?: readonly StepHeading[];
-  /** Waits for every step before it, as one that takes the API away must. */
+  /** Its tasks wait for every step before it, as one that takes the API away must. */
   readonly afterAll?: boolean;
 }

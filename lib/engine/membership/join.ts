@@ -40,9 +40,10 @@ function planJoin(node: PlannedNode, { spec, state, cluster, lead, masters }: Si
     ...(hasStaleNode ? ["delete its old Node"] : []),
   ];
   const reason = first.length > 0 ? `first ${first.join(", ")}` : "a new machine";
-  // In a new cluster one master's API server can start while etcd, which takes one learner at a time, adds the next.
-  const atOnce = state === "blank" ? 2 : 1;
-  return { reason, inTurn: node.isMaster, atOnce, staleMembers, hasStaleNode, needsUndo };
+  // In a new cluster a master needs only the founder, and its API server can start while etcd adds the next learner.
+  const early = state === "blank" &&
+    node.isMaster && { isEarly: true, yieldsTo: { step: found.name, node: lead.name }, atOnce: 2 };
+  return { reason, inTurn: node.isMaster, ...early, staleMembers, hasStaleNode, needsUndo };
 }
 
 const kubeadmJoin = script(__dirname, "join", {

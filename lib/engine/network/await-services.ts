@@ -12,7 +12,9 @@ export const awaitServices = nodeStep({
   nature: "check",
   after: [installKubeProxy],
   needsApi: true,
-  plan: (node) => (node.isNew ? { reason: "a new node" } : undefined),
+  // A first deploy goes on in a second run.
+  plan: (node, { cluster }) =>
+    node.isNew || cluster?.record.smoke === undefined ? { reason: "a new node" } : undefined,
   async run(_work, { shell, situation }) {
     await awaitRules(shell, { API_SERVICE: Cidr.parse(situation.spec.network.serviceCidr).address(1) });
   },

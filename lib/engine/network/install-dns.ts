@@ -38,7 +38,12 @@ export const installDns = clusterStep({
     const exists = cluster?.workloads.includes("Deployment/coredns");
     const drift = exists ? systemDrift(situation, "dns") : undefined;
     if (exists && recorded === digest && !drift) return undefined;
-    return { reason: `install CoreDNS${drift ? `: ${drift}` : ""}`, restarts: exists ? ["coredns"] : [], digest };
+    return {
+      reason: `install CoreDNS${drift ? `: ${drift}` : ""}`,
+      restarts: exists ? ["coredns"] : [],
+      isAside: true,
+      digest,
+    };
   },
   async run({ digest }, { session, shell, kubectl, situation }) {
     const { dns, dnsReplicas, podNetwork } = situation.spec.network;

@@ -33,6 +33,12 @@ export interface KubeProxyObjects {
   readonly others: readonly (KubeObject & { readonly data?: Readonly<Record<string, string>> })[];
 }
 
+/** `kubeadm join` reads kube-proxy's configuration as the node, and tries again for a while if it may not. */
+function withNodesAsReaders(object: KubeObject & { readonly subjects?: readonly object[] }): typeof object {
+  if (object.kind !== "RoleBinding") return object;
+  return { ...object, subjects: [...(object.subjects ?? []), { kind: "Group", name: "system:nodes" }] };
+}
+
 /** @param manifest as kubeadm prints it */
 export function kubeProxyObjects(manifest: string, hasVirtualNodes: boolean): KubeProxyObjects {
   // From 1.37 kubeadm reports on its patches in between.
@@ -48,7 +54,7 @@ export function kubeProxyObjects(manifest: string, hasVirtualNodes: boolean): Ku
   };
   return {
     daemonSet: { ...plain, spec: { ...plain.spec, template: { ...template, spec: pod } } },
-    others: objects.filter((object) => object !== plain),
+    others: objects.filter((object) => object !== plain).map(withNodesAsReaders),
   };
 }
 

@@ -6,7 +6,7 @@ source lib/engine/node/files/units.sh
 
 # Noted before the files change, so that an interrupted run still owes the restart.
 mkdir -p "$PENDING_FOLDER"
-for name in "${STALE_UNITS[@]}" "${STALE_READERS[@]}"; do touch "$PENDING_FOLDER/$name"; done
+for name in "${STALE_UNITS[@]}" "${STALE_READERS[@]}"; do : >"$PENDING_FOLDER/$name"; done
 
 for name in $(printf '%s\n' "${OBSOLETE[@]}" | own_units); do
   systemctl disable --quiet --now "$name"
@@ -20,8 +20,10 @@ for path in "${OBSOLETE[@]}"; do
 done
 forget_obsolete
 
-systemctl enable --quiet --no-reload "${UNITS[@]}"
-systemctl daemon-reload
+if $TOUCHES_UNITS; then
+  if ((${#UNITS[@]} > 0)); then systemctl enable --quiet --no-reload "${UNITS[@]}"; fi
+  systemctl daemon-reload
+fi
 for unit in "${UNITS[@]}"; do
   action=start
   if [[ -e "$PENDING_FOLDER"/$unit ]]; then action=reload-or-restart; fi

@@ -27,6 +27,8 @@ export interface Configuration extends Work, FileChange {
   readonly units: readonly Unit[];
   readonly stale: readonly Unit[];
   readonly readers: readonly string[];
+  /** Set where systemd's own files are all in place, read and enabled. */
+  readonly keepsUnits?: boolean;
 }
 
 function planConfiguration(node: PlannedNode, situation: Situation): Configuration | undefined {
@@ -63,9 +65,12 @@ function planConfiguration(node: PlannedNode, situation: Situation): Configurati
   ].join("; ");
   const readers = staleReaders(node, situation.files).map(pendingName);
   const restarts = node.isNew ? [] : stale.filter((unit) => !canReload(unit, files));
-  return reason
-    ? { reason, inTurn: isVital(node) && !node.isNew, restarts, changed, obsolete, reread, units, stale, readers }
-    : undefined;
+  const keepsUnits =
+    facts.pendingUnits.length === 0 &&
+    units.every((unit) => facts.enabledUnits.includes(unit)) &&
+    ![...changed.map(({ path }) => path), ...obsolete].some((path) => path.includes("/systemd/"));
+  const work = { restarts, changed, obsolete, reread, units, stale, readers, keepsUnits };
+  return reason ? { reason, inTurn: isVital(node) && !node.isNew, ...work } : undefined;
 }
 
 const applyConfiguration = script(__dirname, "configure", {
@@ -73,17 +78,19 @@ const applyConfiguration = script(__dirname, "configure", {
   UNITS: "list",
   STALE_UNITS: "list",
   STALE_READERS: "list",
+  TOUCHES_UNITS: "flag",
 });
 
 export async function writeConfiguration(
   shell: Shell,
-  { units, stale, readers, ...change }: Omit<Configuration, "reason">,
+  { units, stale, readers, keepsUnits, ...change }: Omit<Configuration, "reason">,
 ): Promise<void> {
   await applyConfiguration(shell, {
     ...changeValues(change),
     UNITS: units,
     STALE_UNITS: stale,
     STALE_READERS: readers,
+    TOUCHES_UNITS: !keepsUnits,
   });
 }
 

@@ -2,7 +2,7 @@ import { rmSync, statSync } from "node:fs";
 import { parse, stringify } from "yaml";
 import type { Spec } from "../../spec/schema";
 import { readIfPresent, writePrivateFile } from "../../support/files";
-import { clusterPath } from "../../support/paths";
+import { kubeconfigPath } from "../../support/paths";
 import { TEXT } from "../ssh/answers";
 import { script } from "../ssh/script";
 import type { Shell } from "../ssh/shell";
@@ -14,10 +14,6 @@ const REFRESH_MS = 24 * 60 * 60 * 1000;
 interface Kubeconfig {
   readonly clusters: readonly { readonly cluster: object }[];
   readonly users: readonly { readonly user: object }[];
-}
-
-export function kubeconfigPath(cluster: string): string {
-  return clusterPath(cluster, "kubeconfig");
 }
 
 /** A kubeconfig from a master, for use from outside the cluster. */

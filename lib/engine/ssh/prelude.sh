@@ -17,33 +17,28 @@ begin_change() {
   exec > >(tee -p /dev/null) 2> >(tee -p /dev/null >&2)
 }
 
-# Usage: write_file PATH [MODE [OWNER]] <content. Readers see the old content or the new, never a part.
+# Usage: write_file PATH [MODE] <content. Readers see the old content or the new, never a part.
 write_file() {
   # Hidden, from whatever reads the whole folder.
   local draft=${1%/*}/.${1##*/}.kubeup
   mkdir -p "${1%/*}/"
   (umask 077 && cat >"$draft")
-  if [[ ${3:-} ]] && ! chown "$3" "$draft"; then
-    rm -f "$draft"
-    fail "$1 cannot belong to $3. Give a user and a group that this machine has, or their numbers."
-  fi
   chmod "${2:-644}" "$draft"
   sync --data "$draft"
   mv -fT "$draft" "$1"
 }
 
 # Usage: pause_after START, a value of SECONDS. On a slow machine, quick polling would starve what it waits for.
-pause_after() {
-  local waited=$((SECONDS - $1))
-  if ((waited < 5)); then sleep 0.1; elif ((waited < 20)); then sleep 0.2; else sleep 2; fi
-}
+pause_after() { if ((SECONDS - $1 < 20)); then sleep 0.2; else sleep 2; fi; }
 
-# Usage: wait_for SECONDS WHAT COMMAND...
+# Usage: wait_for SECONDS WHAT COMMAND... At first it pauses for four times as long as the command has taken.
 wait_for() {
-  local started=$SECONDS output
-  until output=$("${@:3}" 2>&1); do
+  local started=$SECONDS asked output milliseconds
+  until asked=${EPOCHREALTIME/./} && output=$("${@:3}" 2>&1); do
     ((SECONDS - started < $1)) || fail "$output"$'\n'"Waited $1 s for $2."
-    pause_after "$started"
+    milliseconds=$(((${EPOCHREALTIME/./} - asked) / 250))
+    ((milliseconds = milliseconds < 100 ? 100 : milliseconds > 500 ? 500 : milliseconds))
+    if ((SECONDS - started < 20)); then sleep "0.$milliseconds"; else sleep 2; fi
   done
 }
 

@@ -65,7 +65,7 @@ restart_kubelet() {
   done
 }
 
-# Usage: pod_slices COMPONENT. Removing a pod's cgroup is the last thing that the kubelet does with it.
+# Usage: pod_slices COMPONENT. A pod's cgroup is the last of it to go.
 pod_slices() {
   local folder patterns=(none)
   for folder in "$POD_LOGS"/"kube-system_$1-${NODE}_"*; do patterns+=("kubepods*pod${folder##*_}.slice"); done
@@ -101,6 +101,8 @@ restart_pod() {
     systemctl try-restart kubelet.service
     wait_for 60 "$1 to stop" is_closed "$(address_of "$1")" "${ports[$1]}"
   fi
+  # The kubelet itself looks only every 0.3 s.
+  sleep 0.4
   echo "$1 has stopped."
   since=$(date +%s.%N) started=$SECONDS
   write_file "$MANIFESTS/$1.yaml" 600 <"$2"

@@ -38,9 +38,27 @@ change_files() {
   for path in "${OBSOLETE[@]}"; do give_back "$path"; done
   if ((${#PATHS[@]} == 0)); then return; fi
   { cat "$FILE_LIST" 2>/dev/null || true; printf '%s\n' "${PATHS[@]}"; } | sort --unique | write_file "$FILE_LIST"
+  # As `write_file` would, with one process for all files wherever that can be.
+  local drafts=() folders=() mode chosen
+  for path in "${PATHS[@]}"; do drafts+=("${path%/*}/.${path##*/}.kubeup") folders+=("${path%/*}/"); done
+  mkdir -p "${folders[@]}"
+  (
+    umask 077
+    for index in "${!PATHS[@]}"; do base64 --decode <<<"${CONTENTS[index]}" >"${drafts[index]}"; done
+  )
   for index in "${!PATHS[@]}"; do
-    base64 --decode <<<"${CONTENTS[index]}" | write_file "${PATHS[index]}" "${MODES[index]}" "${OWNERS[index]}"
+    if [[ ${OWNERS[index]} ]] && ! chown "${OWNERS[index]}" "${drafts[index]}"; then
+      rm -f "${drafts[@]}"
+      fail "${PATHS[index]} cannot belong to ${OWNERS[index]}. Give a user and a group that this machine has, or their numbers."
+    fi
   done
+  for mode in $(printf '%s\n' "${MODES[@]}" | sort --unique); do
+    chosen=()
+    for index in "${!PATHS[@]}"; do if [[ ${MODES[index]} == "$mode" ]]; then chosen+=("${drafts[index]}"); fi; done
+    chmod "$mode" "${chosen[@]}"
+  done
+  sync --data "${drafts[@]}"
+  for index in "${!PATHS[@]}"; do mv -fT "${drafts[index]}" "${PATHS[index]}"; done
 }
 
 forget_obsolete() {

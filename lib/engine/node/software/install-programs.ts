@@ -1,5 +1,4 @@
 import { PROGRAMS } from "../../../spec/bundle";
-import { isVital } from "../../../spec/nodes";
 import type { ManagedFile } from "../../cluster/managed";
 import type { PlannedNode, Situation } from "../../cluster/situation";
 import { nodeStep } from "../../cluster/step";
@@ -35,12 +34,13 @@ function isDue({ name, version }: Program, node: PlannedNode, { spec }: Situatio
 }
 
 /**
- * A bundle comes from one computer, so a new cluster's nodes get it as they are needed: the founder, the other masters
- * while it starts, and the minions while those join.
+ * A bundle comes from one computer, so a new cluster's nodes get it as they are needed: each master while the one
+ * before it starts, and the minions last.
  */
 function bundleTurn(node: PlannedNode, { bundle, state, lead, masters }: Situation): Work["yieldsTo"] {
   if (!bundle || state !== "blank" || node === lead) return undefined;
-  return { step: loadImages.name, node: (isVital(node) ? lead : (masters.at(-1) ?? lead)).name };
+  const before = node.isMaster ? masters[masters.indexOf(node) - 1] : node.holdsEtcd ? lead : masters.at(-1);
+  return { step: loadImages.name, node: (before ?? lead).name };
 }
 
 export const installPrograms = nodeStep({

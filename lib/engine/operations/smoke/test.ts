@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { clusterDomain } from "../../../spec/dns";
+import { nodesOf } from "../../../spec/nodes";
+import type { Spec } from "../../../spec/schema";
 import { messageOf } from "../../../support/errors";
 import { waitUntilSettled } from "../../../support/wait";
 import { counted } from "../../../support/words";
 import { Kubectl } from "../../cluster/kubectl";
 import { findLead } from "../../cluster/lead";
-import { isReady, type PodObject, podTrouble } from "../../cluster/objects";
+import { isReady, type KubeObject, type PodObject, podTrouble } from "../../cluster/objects";
 import { withPodCauses } from "../../cluster/pod-causes";
 import { withLock } from "../../ssh/lock";
 import { scriptText } from "../../ssh/script";
@@ -15,6 +17,13 @@ import { BUSYBOX, SMOKE_LABEL, SMOKE_PORT, smokeObjects } from "./objects";
 const START_SECONDS = 180;
 /** After the API has been away, CoreDNS may back off for 60 s before it watches again, and keep a denial for 30 s. */
 const ANSWER_SECONDS = 150;
+
+/** A call that comes a moment before kube-proxy's rule is lost, so the first ones do not wait long. */
+const QUICK_TRIES = 3;
+
+interface Service extends KubeObject {
+  readonly spec: { readonly clusterIP: string };
+}
 
 interface Target {
   readonly host: string;
@@ -48,12 +57,12 @@ async function awaitPods(nodes: readonly string[], kubectl: Kubectl, name: strin
 
 function awaitAnswers(kubectl: Kubectl, client: string, clientNode: string, targets: readonly Target[]): Promise<void> {
   const command = [BUSYBOX, "sh", "-c", scriptText(__dirname, "client"), "client", BUSYBOX, String(SMOKE_PORT)];
-  let silent = targets;
+  let [silent, tries] = [targets, 0];
   return waitUntilSettled(ANSWER_SECONDS, async () => {
     let output: string;
     try {
       output = await kubectl.run(
-        ["exec", "--stdin", client, "--", ...command],
+        ["exec", "--stdin", client, "--", ...command, tries++ < QUICK_TRIES ? "1" : "3"],
         silent.map(({ host }) => `${host}\n`).join(""),
       );
     } catch (error) {
@@ -80,36 +89,56 @@ async function removeTests(kubectl: Kubectl): Promise<void> {
 
 /**
  * A client pod must reach a server pod on every node, and their Service by address and by name. It runs in
- * kube-system, which admission policies usually leave alone. Call it under the lock: it removes earlier tests too.
- * Returns a summary.
+ * kube-system, which admission policies usually leave alone. Use it under the lock: it removes earlier tests too.
  */
-export async function smokeTest(session: Session, kubectl: Kubectl, absent: readonly string[] = []): Promise<string> {
-  const { podNetwork, dns } = session.spec.network;
-  if (podNetwork === "none") {
-    await kubectl.run(["get", "--raw=/readyz"]);
-    return "Smoke test: the API answers. The pod checks were SKIPPED, since the pod network is your own.";
+export class SmokeTest {
+  private readonly name = `kubeup-smoke-${randomBytes(3).toString("hex")}`;
+  private readonly nodes: readonly string[];
+  private readonly clientNode: string;
+  private started?: Promise<void>;
+
+  constructor(
+    private readonly spec: Spec,
+    absent: readonly string[] = [],
+  ) {
+    this.nodes = nodesOf(spec).flatMap(({ name }) => (absent.includes(name) ? [] : [name]));
+    this.clientNode = this.nodes.at(-1) ?? "";
   }
-  const name = `kubeup-smoke-${randomBytes(3).toString("hex")}`;
-  const nodes = session.nodes.map((node) => node.name).filter((node) => !absent.includes(node));
-  const clientNode = nodes.at(-1) ?? "";
-  try {
-    await kubectl.apply(smokeObjects(name, clientNode));
-    const address = await kubectl.run(["get", "service", name, "--output=jsonpath={.spec.clusterIP}"]);
-    const hosts = dns === "none" ? [address] : [address, `${name}.kube-system.svc.${clusterDomain(session.spec)}.`];
-    const services = hosts.map((host) => ({ host, description: "the Service", nodes }));
-    const servers = await withPodCauses({ session, kubectl }, ["kube-system"], () => awaitPods(nodes, kubectl, name));
-    await awaitAnswers(kubectl, name, clientNode, [...servers, ...services]);
-  } finally {
-    await removeTests(kubectl).catch((error) => session.notice(`The smoke test's pods remain: ${messageOf(error)}`));
+
+  /** Makes the pods, which take their time to run. */
+  start(kubectl: Kubectl): Promise<void> {
+    const objects = this.spec.network.podNetwork === "none" ? [] : smokeObjects(this.name, this.clientNode);
+    return (this.started ??= kubectl.apply(objects));
   }
-  const byName = dns === "none" ? ". The check by name was SKIPPED, since the DNS is your own." : " and by name.";
-  return `Smoke test passed: a pod reached a pod on ${counted(nodes.length, "node")}, and their Service by address${byName}`;
+
+  /** Returns a summary. */
+  async finish(session: Session, kubectl: Kubectl): Promise<string> {
+    const { name, nodes, spec } = this;
+    const { podNetwork, dns } = spec.network;
+    if (podNetwork === "none") {
+      await kubectl.run(["get", "--raw=/readyz"]);
+      return "Smoke test: the API answers. The pod checks were SKIPPED, since the pod network is your own.";
+    }
+    try {
+      await this.start(kubectl);
+      const [service] = await kubectl.list<Service>("services", { fields: `metadata.name=${name}` });
+      const address = service?.spec.clusterIP ?? "";
+      const hosts = dns === "none" ? [address] : [address, `${name}.kube-system.svc.${clusterDomain(spec)}.`];
+      const services = hosts.map((host) => ({ host, description: "the Service", nodes }));
+      const servers = await withPodCauses({ session, kubectl }, ["kube-system"], () => awaitPods(nodes, kubectl, name));
+      await awaitAnswers(kubectl, name, this.clientNode, [...servers, ...services]);
+    } finally {
+      await removeTests(kubectl).catch((error) => session.notice(`The smoke test's pods remain: ${messageOf(error)}`));
+    }
+    const byName = dns === "none" ? ". The check by name was SKIPPED, since the DNS is your own." : " and by name.";
+    return `Smoke test passed: a pod reached a pod on ${counted(nodes.length, "node")}, and their Service by address${byName}`;
+  }
 }
 
 /** The test by itself, outside a deploy. */
 export function smokeTestUnderLock(session: Session): Promise<string> {
   return withLock(session, async () => {
     const kubectl = new Kubectl(await findLead(session, "smoke"));
-    return session.timed("smoke", "Run the smoke test", () => smokeTest(session, kubectl));
+    return session.timed("smoke", "Run the smoke test", () => new SmokeTest(session.spec).finish(session, kubectl));
   });
 }
