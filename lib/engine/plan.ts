@@ -55,7 +55,7 @@ export const PHASES = {
     upgradeEtcd],
   controlPlane: [upgradeControlPlane, renewCertificates, restoreControlPlane, restartKubelets, awaitApi,
     upgradeMasters, upgradeMinions],
-  joining: [exemptSystem, guardPolicies, installKubeProxy, joinMasters, joinMinions, registerAgain, labelNodes],
+  joining: [exemptSystem, installKubeProxy, guardPolicies, joinMasters, joinMinions, registerAgain, labelNodes],
   network: [callOffTeardown, removeReleases, applyCloudController, restartReaders, awaitCloud, applyPodNetwork,
     awaitServices, awaitNodes, installDns],
   validation: [restartServices, validateControlPlane, checkEndpoint],

@@ -18,7 +18,7 @@ export interface Node extends MachineSpec {
 
 const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 const ETCD = "node-role.kubernetes.io/etcd";
-const NO_LOAD_BALANCERS = "node.kubernetes.io/exclude-from-external-load-balancers";
+export const NO_LOAD_BALANCERS = "node.kubernetes.io/exclude-from-external-load-balancers";
 
 function mergePools(name: string, machine: MachineSpec, pools: readonly [string, PoolSpec][], etcdRole: Role): Node {
   const roles = [...new Set(pools.flatMap(([, pool]) => pool.roles))].sort();

@@ -1,8 +1,9 @@
 #!/bin/bash
-# Reads these paths of the API, or applies an object to one.
+# Reads these paths of the API, or sends an object to one.
 source lib/engine/cluster/calls.sh
-if [[ -v BODY ]]; then
-  call_api --max-time "$TIMEOUT" --request PATCH --header Content-Type:application/apply-patch+yaml --data-binary @- "${API_PATHS[@]}" >/dev/null
-else
-  call_api --max-time "$TIMEOUT" "${API_PATHS[@]}"
-fi
+case $METHOD in
+GET) call_api --max-time "$TIMEOUT" "${API_PATHS[@]}"; exit ;;
+PATCH) format=apply-patch+yaml ;;
+PUT) format=json ;;
+esac
+call_api --max-time "$TIMEOUT" --request "$METHOD" --header "Content-Type: application/$format" --data-binary @- "${API_PATHS[@]}" >/dev/null

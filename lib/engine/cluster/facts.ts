@@ -37,14 +37,19 @@ const LISTS = [
   ...(["configmaps", "persistentvolumes"] as const).map((resource) => listPath(resource, { labels: RECORD_LABEL })),
 ];
 
+/** Prints these lists of the API, for `objectsIn`. */
+export function listing(...paths: string[]): string {
+  return printObjects.part({ API_PATHS: paths });
+}
+
 /** Fails unless the API answers from etcd, and finds out nothing more. */
 export const answerProbe: Probe = {
-  part: () => printObjects.part({ API_PATHS: [listPath("namespaces", { fields: "metadata.name=default" })] }),
+  part: () => listing(listPath("namespaces", { fields: "metadata.name=default" })),
   parse: () => ({}),
 };
 
 export const clusterProbe: Probe<Pick<ClusterFacts, "master" | "nodes" | "record">> = {
-  part: () => printObjects.part({ API_PATHS: LISTS }),
+  part: () => listing(...LISTS),
   parse: (report) => ({
     master: report.node,
     nodes: new Map(objectsIn<NodeObject>(report, "Node").map((node) => [node.metadata.name, node])),

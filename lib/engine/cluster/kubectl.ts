@@ -14,7 +14,7 @@ const PASSING_SECONDS = 30;
 
 export const runKubectl = script(__dirname, "kubectl", { ARGUMENTS: "list" }, TEXT);
 
-const callApi = script(__dirname, "call", { API_PATHS: "list", BODY: "text?", TIMEOUT: "number" }, LINES);
+const callApi = script(__dirname, "call", { METHOD: ["GET", "PATCH", "PUT"], API_PATHS: "list", BODY: "text?", TIMEOUT: "number" }, LINES);
 
 async function patiently<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
   let answer: Answer | undefined;
@@ -44,7 +44,7 @@ export class Kubectl {
     { seconds = 60, ...filter }: Filter & { readonly seconds?: number } = {},
   ): Promise<Item[]> {
     const API_PATHS = [resources].flat().map((resource) => listPath(resource, filter));
-    const lists = await patiently(() => callApi(this.shell, { API_PATHS, TIMEOUT: seconds }));
+    const lists = await patiently(() => callApi(this.shell, { METHOD: "GET", API_PATHS, TIMEOUT: seconds }));
     return lists.flatMap((list) => itemsIn<Item>(list));
   }
 
@@ -53,10 +53,13 @@ export class Kubectl {
   }
 
   /** Like `apply`, and quicker, for one object of the engine's own. */
-  async put(resource: Resource, object: Pick<KubeObject, "metadata">, manager = "kubeup"): Promise<void> {
-    const { name, namespace } = object.metadata;
-    const path = `${pathOf(resource, namespace)}/${encodeURIComponent(name)}?force=true&fieldManager=${manager}`;
-    await patiently(() => callApi(this.shell, { API_PATHS: [path], BODY: JSON.stringify(object), TIMEOUT: 60 }));
+  put(resource: Resource, object: Pick<KubeObject, "metadata">, manager = "kubeup"): Promise<void> {
+    return this.write("PATCH", resource, object, `force=true&fieldManager=${manager}`);
+  }
+
+  /** Fails if the object has changed since it was read. */
+  replace(resource: Resource, object: KubeObject): Promise<void> {
+    return this.write("PUT", resource, object, "fieldManager=kubeup");
   }
 
   /** Sends objects to `create`, `apply`, `replace` or the like. Each names its own namespace. */
@@ -71,6 +74,12 @@ export class Kubectl {
       ["apply", "--server-side", "--force-conflicts", `--field-manager=${manager}`, "--validate=false"],
       items,
     );
+  }
+
+  private async write(METHOD: "PATCH" | "PUT", resource: Resource, object: Pick<KubeObject, "metadata">, query: string): Promise<void> {
+    const { name, namespace } = object.metadata;
+    const API_PATHS = [`${pathOf(resource, namespace)}/${encodeURIComponent(name)}?${query}`];
+    await patiently(() => callApi(this.shell, { METHOD, API_PATHS, BODY: JSON.stringify(object), TIMEOUT: 60 }));
   }
 
   private call(args: readonly string[], input?: string): Promise<string> {

@@ -5,8 +5,8 @@ source lib/engine/node/components/start.sh
 source lib/engine/pki/make-keys.sh
 
 before=preflight,certs,kubeconfig,etcd,kubelet-start
-after=upload-config,upload-certs,mark-control-plane,bootstrap-token
-neither=control-plane,wait-control-plane,kubelet-finalize,addon,show-join-command
+after=upload-config,upload-certs,bootstrap-token
+neither=control-plane,wait-control-plane,mark-control-plane,kubelet-finalize,addon,show-join-command
 flags=(--config "$KUBEADM_CONFIG" --skip-token-print)
 if $IS_RESTORE; then flags+=(--ignore-preflight-errors=DirAvailable--var-lib-etcd); else make_keys; fi
 

@@ -24,7 +24,7 @@ start_master() {
 mkdir -p "$MANIFESTS"
 flags=(--config "$config")
 if $IS_MASTER; then
-  flags+=("--skip-phases=control-plane-prepare/control-plane,wait-control-plane")
+  flags+=("--skip-phases=control-plane-prepare/control-plane,control-plane-join/mark-control-plane,wait-control-plane")
   start_master &
   starter=$!
 fi

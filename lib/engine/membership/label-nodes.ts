@@ -27,7 +27,7 @@ export const labelNodes = clusterStep({
     });
     return due.length === 0 ? undefined : { reason: due.map((node) => node.name).join(", ") };
   },
-  run(_work, { kubectl, situation }) {
+  run(_work, { session, kubectl, situation }) {
     // A Node that changes between reading and writing makes the write fail, and is read again.
     return waitUntilSettled(SECONDS, async () => {
       const objects = new Map(
@@ -40,11 +40,8 @@ export const labelNodes = clusterStep({
         const object = objects.get(node.name);
         return (object && withNodeSettings(object, node)) ?? [];
       });
-      if (changed.length === 0) return absent;
-      return kubectl.send(["replace", "--validate=false"], changed).then(
-        () => absent,
-        (error) => [...absent, messageOf(error)],
-      );
+      const failures = await session.inParallel(changed, (object) => kubectl.replace("nodes", object).then(() => [], messageOf));
+      return [...absent, ...failures.flat()];
     });
   },
   effect(_work, { situation, next: { objects } }) {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { OWN_PREFIX } from "../../spec/constants";
 import { taintIdentity } from "../../spec/labels";
+import { NO_LOAD_BALANCERS } from "../../spec/nodes";
 import type { TaintSpec } from "../../spec/schema";
 import type { NodeObject } from "../cluster/objects";
 import type { PlannedNode } from "../cluster/situation";
@@ -25,7 +26,7 @@ function taintTexts(taints: readonly TaintSpec[] = []): string[] {
 /** The Node with the spec's labels, taints and pod range, or nothing if it has them already. */
 export function withNodeSettings(
   object: NodeObject,
-  node: Pick<PlannedNode, "id" | "labels" | "taints" | "podCidr">,
+  node: Pick<PlannedNode, "id" | "isMaster" | "labels" | "taints" | "podCidr">,
 ): NodeObject | undefined {
   const { metadata, spec } = object;
   const listed = (annotation: string): string[] => metadata.annotations?.[annotation]?.split(",") ?? [];
@@ -33,7 +34,9 @@ export function withNodeSettings(
   const replacedTaints = [...listed(OWN_TAINTS), ...ownTaints];
 
   const othersLabels = Object.entries(metadata.labels ?? {}).filter(([key]) => !listed(OWN_LABELS).includes(key));
-  const labels = { ...Object.fromEntries(othersLabels), ...node.labels };
+  // Once, as kubeadm would, so that it stays the user's to take off.
+  const first = node.isMaster && !metadata.annotations?.[MACHINE_ANNOTATION] && { [NO_LOAD_BALANCERS]: "" };
+  const labels = { ...first, ...Object.fromEntries(othersLabels), ...node.labels };
   const taints = [
     ...(spec.taints ?? []).filter((taint) => !replacedTaints.includes(taintIdentity(taint))),
     ...node.taints,

@@ -1,13 +1,14 @@
 import { detectFromNodes, type Detection } from "../../readers/detect/detection";
 import { finder, type ObjectName } from "../../spec/objects";
-import { clusterProbe } from "../cluster/facts";
+import { type ClusterFacts, clusterProbe, listing, objectsIn } from "../cluster/facts";
 import { Kubectl } from "../cluster/kubectl";
 import { isReady } from "../cluster/objects";
-import { EVERYWHERE } from "../cluster/resources";
+import { EVERYWHERE, listPath } from "../cluster/resources";
 import { survey } from "../cluster/survey";
 import { etcdProbe } from "../etcd/facts";
 import { ignoresPolicies } from "../network/guard-policies";
 import { type KeptObject, liveKept } from "../releases/kept";
+import type { Probe } from "../ssh/probe";
 import type { Session } from "../ssh/session";
 
 export interface NodeStatus {
@@ -41,10 +42,24 @@ export interface ClusterStatus {
   readonly problems: readonly string[];
 }
 
+declare module "../cluster/facts" {
+  interface ClusterFacts {
+    /** The NetworkPolicies. Only `status` asks. */
+    readonly policies?: readonly string[];
+  }
+}
+
+const policiesProbe: Probe<Pick<ClusterFacts, "policies">> = {
+  part: () => listing(listPath("networkpolicies", EVERYWHERE)),
+  parse: (report) => ({
+    policies: objectsIn(report, "NetworkPolicy").map(({ metadata }) => `${metadata.namespace}/${metadata.name}`),
+  }),
+};
+
 export async function clusterStatus(session: Session): Promise<ClusterStatus> {
   const { spec } = session;
   const { nodes: probed, cluster, failures, apiFailures } = await survey(session, {
-    only: { node: [etcdProbe], cluster: [clusterProbe] },
+    only: { node: [etcdProbe], cluster: [clusterProbe, ...(ignoresPolicies(spec) ? [policiesProbe] : [])] },
   });
   const members = probed.filter((node) => node.holdsEtcd);
   const nodes = session.nodes.map(({ name, roles, address, externalAddress }): NodeStatus => {
@@ -67,7 +82,6 @@ export async function clusterStatus(session: Session): Promise<ClusterStatus> {
   const lead = cluster && new Kubectl(session.shell(session.node(cluster.master), "status"));
   // Somebody may have deleted one since.
   const findLive = finder<ObjectName>(lead ? await liveKept(lead, cluster.kept).catch(() => cluster.kept) : []);
-  const policies = lead && ignoresPolicies(spec) ? await lead.list("networkpolicies", EVERYWHERE) : [];
   return {
     name: spec.name,
     provider: spec.provider.name,
@@ -77,7 +91,7 @@ export async function clusterStatus(session: Session): Promise<ClusterStatus> {
     etcdFull: members.some(({ facts }) => facts.isEtcdFull),
     snapshots: { enabled: spec.snapshots !== undefined, ageSeconds: ages.length > 0 ? Math.min(...ages) : null },
     kept: cluster?.kept.filter(findLive) ?? [],
-    unenforcedPolicies: policies.map(({ metadata }) => `${metadata.namespace}/${metadata.name}`),
+    unenforcedPolicies: cluster?.policies ?? [],
     problems,
   };
 }

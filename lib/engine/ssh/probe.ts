@@ -1,3 +1,4 @@
+import { union } from "../../support/lists";
 import { withPrelude } from "./script";
 import type { Shell } from "./shell";
 
@@ -49,5 +50,5 @@ export function factsIn<Facts>(report: Report, probes: readonly Probe[]): Facts 
 export async function runProbes<Facts>(shell: Shell, probes: readonly Probe[], asked = probes): Promise<Facts> {
   const parts = asked.flatMap((probe) => (probe.part ? `(\n${probe.part()}\ntrue\n)` : []));
   const output = await shell.run(withPrelude(parts.join("\n")), { answers: true });
-  return factsIn(new Report(shell.node.name, output), probes);
+  return factsIn(new Report(shell.node.name, output), union(probes, asked));
 }
