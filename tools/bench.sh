@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 export KUBEUP_OFFLINE=1
 
 provider=mock
-if [[ $* != *--only* || $* == *master* ]]; then provider=local; fi
+if [[ $* != *--only* || $* =~ master|upgrade|tenfold|spread ]]; then provider=local; fi
 if [[ $provider == local ]] && ((EUID != 0)); then
   echo "The benchmark starts real clusters in a network namespace, so it needs root." >&2
   exit 8

@@ -10,6 +10,7 @@ const CLUSTER_VERBS = [
   "plan",
   "apply",
   "preflight",
+  "prepare",
   "status",
   "smoke",
   "kubeconfig",

@@ -40,6 +40,9 @@ async function apply(settings: object, rest: string) {
   );
 }
 
+// The master is blank, and the minion prepared.
+beforeAll(() => project.useBlankMachines());
+afterEach(() => delete project.env.KUBEUP_NODE_IMAGE);
 afterAll(() => project.cleanUp());
 
 const ADDITIONS = `
@@ -48,7 +51,7 @@ const ADDITIONS = `
 const COMPONENTS = { scheduler: { flags: { v: 3 } }, kubelet: { config: { maxPods: 100 } } };
 
 test.each([
-  ["a first deploy", {}, "", ["found", "install-dns"]],
+  ["a first deploy", {}, "", ["install-programs", "load-images", "found", "install-dns"]],
   [
     "a new minion, settings, a file and a manifest",
     { components: COMPONENTS },

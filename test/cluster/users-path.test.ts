@@ -144,8 +144,14 @@ afterAll(async () => {
 
 test("kubeup up makes a cluster in Docker from upstream's servers", async () => {
   expect((await project.run("node", ["--version"])).stdout).toMatch(/^v24\./);
-  await project.makeMachines();
+  // The container that fetches for all nodes tries again until it finds the servers.
+  const connectBuilder = eventually(60, async () => {
+    const builder = await project.engine("ps", "--quiet", "--filter=label=cdktf-kubeup.prepared");
+    await project.engine("exec", builder.trim(), "bash", "-ec", internet.nodeSettings);
+  });
+  await Promise.all([project.makeMachines(), connectBuilder]);
   for (const node of NODES) await project.onNode(node, internet.nodeSettings);
+  const fetchedOnce = internet.requests.length;
   const { everything, lines } = await project.onTerminal("npx --offline kubeup up --yes");
   expect(everything).toContain("Run the smoke test");
   expect(lines.length).toBeLessThanOrEqual(25);
@@ -156,6 +162,9 @@ test("kubeup up makes a cluster in Docker from upstream's servers", async () => 
   const runtimes = (await project.get("nodes")).items.map(({ status }) => status.nodeInfo.containerRuntimeVersion);
   expect(runtimes).toEqual(NODES.map(() => expect.stringMatching(/^containerd:\/\/2\./)));
   expect(internet.requests.filter((request) => request.startsWith("missing"))).toEqual([]);
+  expect(internet.requests.slice(fetchedOnce).filter((path) => !/^(get\.helm\.sh|downloads\.test)/.test(path))).toEqual(
+    [],
+  );
   for (const host of ["dl.k8s.io", "github.com", "get.helm.sh", "registry.k8s.io"])
     expect(internet.requests).toContainEqual(expect.stringContaining(host));
 });

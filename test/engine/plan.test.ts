@@ -14,7 +14,7 @@ import {
   withMachineReplaced,
 } from "./surveys";
 
-const CHECKS = ["await-nodes", "validate-control-plane", "smoke"];
+const CHECKS = ["await-nodes", "validate-control-plane", "start-smoke", "smoke"];
 const WEB = "prod-web-1";
 const spec = specOf(3, 2);
 const converged = convergedSurvey(spec);
@@ -41,8 +41,8 @@ describe("blank machines", () => {
       "configure",
       "found",
       "exempt-system",
-      "guard-policies",
       "install-kube-proxy",
+      "guard-policies",
       "join-masters",
       "join-minions",
       "label-nodes",
@@ -50,6 +50,7 @@ describe("blank machines", () => {
       "await-nodes",
       "install-dns",
       "validate-control-plane",
+      "start-smoke",
       "smoke",
     ]);
   });
@@ -146,8 +147,8 @@ describe("drift is repaired where it is, and checked", () => {
 
   test("deleted add-ons", () => {
     expect(changes(withCluster(converged, { workloads: [] }))).toEqual([
-      "guard-policies cluster: the API server refuses one, since nothing enforces it",
       "install-kube-proxy cluster: it is not there",
+      "guard-policies cluster: the API server refuses one, since nothing enforces it",
       "install-dns cluster: install CoreDNS",
     ]);
   });
@@ -179,7 +180,8 @@ describe("a replaced machine", () => {
     const survey = lost.reduce((found, name) => withMachineReplaced(found, name), convergedSurvey(five));
     const joins = planTasks(assess(five, survey)).filter(({ step }) => step === "join-masters");
     expect(joins.map(({ node }) => node)).toEqual(lost);
-    expect(joins[0].work).toMatchObject({ inTurn: true, atOnce: 1, staleMembers: lost.map((name) => ({ name })) });
+    expect(joins[0].work).toMatchObject({ inTurn: true, staleMembers: lost.map((name) => ({ name })) });
+    expect([joins[0].work.atOnce, joins[0].work.isEarly]).toEqual([undefined, undefined]);
   });
 });
 

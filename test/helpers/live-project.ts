@@ -4,6 +4,7 @@ import { stringify } from "yaml";
 import { ContainerEngine } from "../../lib/drivers/containers/engine";
 import { isReady, type NodeObject } from "../../lib/engine/cluster/objects";
 import type { Task } from "../../lib/engine/core/task";
+import { provideNodeImage } from "../../lib/setup/node-image";
 import { ensureOfflineBundle } from "../../lib/setup/offline-bundle";
 import { waitUntilSettled } from "../../lib/support/wait";
 import { Project, type Result, succeeded } from "./project";
@@ -106,6 +107,11 @@ export class LiveProject extends Project {
     succeeded(await this.apply(`-target=terraform_data.kubeup_${this.cluster}_spec`));
   }
 
+  /** Has the machines that are made from now on start with nothing of Kubernetes. */
+  async useBlankMachines(): Promise<void> {
+    this.env.KUBEUP_NODE_IMAGE = await provideNodeImage(await ContainerEngine.find(), console.error);
+  }
+
   /** The text of every file below a folder of the project. */
   filesIn(folder: string): string[] {
     return readdirSync(this.path(folder), { recursive: true, withFileTypes: true })
@@ -113,7 +119,7 @@ export class LiveProject extends Project {
       .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"));
   }
 
-  /** All that the container engine holds, for comparing before and after. */
+  /** All that the container engine holds but for its cache, for comparing before and after. */
   async engineContents(): Promise<string[]> {
     const lists = [
       ["ps", "--all"],
@@ -122,6 +128,7 @@ export class LiveProject extends Project {
     ];
     return (await Promise.all(lists.map((list) => this.engine(...list, "--quiet"))))
       .flatMap((ids) => ids.split("\n"))
+      .filter((id) => !id.startsWith("kubeup-prepared-"))
       .sort();
   }
 

@@ -82,7 +82,7 @@ describe("before the cluster is founded", () => {
   });
 
   it("stops a second run, and says who holds the lock", async () => {
-    const first = await startUntil("Install containerd and Kubernetes", "apply", "--found");
+    const first = await startUntil("Configure and start the services", "apply", "--found");
     const second = await project.kubeup("apply", "--found");
     await kill(first);
     expect(second.text).toContain(`(kubeup apply, process ${first.pid}, since`);

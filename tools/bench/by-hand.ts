@@ -105,9 +105,11 @@ export const kindsMethod: Trial<string> = async (time) =>
     }),
   );
 
-export const largeByHand: Trial<string> = (time) =>
-  ByHand.use(LARGE, [], async (cluster) => {
-    await cluster.makeContainers();
-    await time(`kubeadm steps, ${nameOf(LARGE)}`, () => cluster.perform("install"));
-    await time("kubeadm's upgrade", () => cluster.perform("upgrade", NEWER));
-  });
+export const largeByHand =
+  ({ upgrades }: { upgrades: boolean }): Trial<string> =>
+  (time) =>
+    ByHand.use(LARGE, [], async (cluster) => {
+      await cluster.makeContainers();
+      await time(`kubeadm steps, ${nameOf(LARGE)}`, () => cluster.perform("install"));
+      if (upgrades) await time("kubeadm's upgrade", () => cluster.perform("upgrade", NEWER));
+    });

@@ -52,7 +52,9 @@ function onBlankMachines(
 
 export const smallApply = onBlankMachines(SMALL);
 
-export const largeApply = onBlankMachines(LARGE, async (project, time, note) => {
+export const largeApply = onBlankMachines(LARGE);
+
+export const largeUpgrade = onBlankMachines(LARGE, async (project, time, note) => {
   const stopWatching = watchApi(project);
   await time("an upgrade", () => project.declare({ ...LARGE, version: NEWER }).up());
   note("an upgrade, the API's longest silence", await stopWatching());

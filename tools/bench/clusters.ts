@@ -1,7 +1,5 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { ContainerEngine } from "../../lib/drivers/containers/engine";
-import { provideNodeImage } from "../../lib/setup/node-image";
 import { type Node, nodesOf } from "../../lib/spec/nodes";
 import { checkedSpec } from "../../lib/spec/rules";
 import { KubeupError, messageOf } from "../../lib/support/errors";
@@ -128,7 +126,7 @@ export class BenchProject extends LiveProject {
 
   /** Booted, with nothing of Kubernetes on them. */
   async makeBlankMachines(): Promise<Logins> {
-    this.env.KUBEUP_NODE_IMAGE = await provideNodeImage(new ContainerEngine("podman"), console.error);
+    await this.useBlankMachines();
     await this.makeMachines();
     const logins = this.logins();
     await Promise.all(logins.hosts.map((host) => logins.awaitBoot(host)));

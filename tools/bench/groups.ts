@@ -1,9 +1,10 @@
 import { kindsMethod, largeByHand, smallByHand } from "./by-hand";
-import { aDay, largeApply, smallApply, wholeDeploy } from "./by-kubeup";
+import { aDay, largeApply, largeUpgrade, smallApply, wholeDeploy } from "./by-kubeup";
 import { LARGE, nameOf, type Shape, SMALL } from "./clusters";
 import { DETECT_ROWS, detectTrial } from "./detect";
 import { SCALE_ROWS, scaleTrial } from "./scale";
 import { SYNTH_ROWS, synthTrial } from "./synth";
+import { SPREAD_ROWS, spreadTrial, TENFOLD_ROWS, tenfoldTrial } from "./tenfold";
 import { TERRAFORM_ROWS, terraformTrial } from "./terraform";
 import type { Row, Trial } from "./trial";
 
@@ -39,8 +40,7 @@ const SMALL_ROWS: readonly Row<string>[] = [
   })),
 ];
 
-const LARGE_ROWS: readonly Row<string>[] = [
-  ...applyRows(LARGE),
+const UPGRADE_ROWS: readonly Row<string>[] = [
   { what: "an upgrade", against: "kubeadm's upgrade", target: 0.5 },
   // Kubernetes' own client tries again for ten seconds.
   { what: "an upgrade, the API's longest silence", against: [], target: 5 },
@@ -49,7 +49,10 @@ const LARGE_ROWS: readonly Row<string>[] = [
 /** By the names that `--only` takes. */
 export const GROUPS: Readonly<Record<string, Group>> = {
   "one-master": { trials: [smallByHand, smallApply, kindsMethod, aDay, wholeDeploy], rows: SMALL_ROWS },
-  "three-masters": { trials: [largeByHand, largeApply], rows: LARGE_ROWS },
+  "three-masters": { trials: [largeByHand({ upgrades: false }), largeApply], rows: applyRows(LARGE) },
+  upgrade: { trials: [largeByHand({ upgrades: true }), largeUpgrade], rows: UPGRADE_ROWS },
+  tenfold: { trials: [tenfoldTrial], rows: TENFOLD_ROWS },
+  spread: { trials: [spreadTrial], rows: SPREAD_ROWS },
   synth: { trials: [synthTrial], rows: SYNTH_ROWS },
   scale: { trials: [scaleTrial], rows: SCALE_ROWS },
   terraform: { trials: [terraformTrial], rows: TERRAFORM_ROWS },

@@ -14,23 +14,6 @@ interface StorageInfo {
   readonly store?: { readonly graphDriverName: string; readonly graphStatus: Record<string, string> };
 }
 
-/** What each has last said of itself, which takes Podman long. */
-const infos = new Map<EngineName, Outcome>();
-
-/** Why an engine cannot be used, if it cannot. */
-async function obstacle(name: EngineName): Promise<string | undefined> {
-  if (!findProgram(name)) return `${name} is not installed`;
-  const info = await attempt(name, ["info", "--format", "{{json .}}"]);
-  infos.set(name, info);
-  const { code, stdout, stderr } = info;
-  // Docker's client answers with 0 and no server version when the daemon is down.
-  const isDown = code !== 0 || stdout.includes('"ServerVersion":""');
-  if (isDown) return `${name} is installed but does not run. ${lastLines(stderr, 1)}`.trim();
-  if (/"rootless":\s*true|name=rootless/.test(stdout))
-    return `${name} runs rootless, and a kubelet needs it to run as root`;
-  return undefined;
-}
-
 /** Whether there is more of Docker here than its client, whether or not that works. */
 export async function hasDockerEngine(): Promise<boolean> {
   if (!findProgram("docker")) return false;
@@ -43,21 +26,43 @@ export async function hasDockerEngine(): Promise<boolean> {
 /** Docker or Podman, through the commands and flags that they share. */
 export class ContainerEngine {
   static async usable(): Promise<ContainerEngine[]> {
-    const obstacles = await Promise.all(ENGINES.map(obstacle));
-    return ENGINES.filter((_, index) => obstacles[index] === undefined).map((name) => new ContainerEngine(name));
+    const engines = ENGINES.map((name) => new ContainerEngine(name));
+    const obstacles = await Promise.all(engines.map((engine) => engine.obstacle()));
+    return engines.filter((_, index) => obstacles[index] === undefined);
   }
 
   static async find(wanted?: EngineName): Promise<ContainerEngine> {
     const obstacles: string[] = [];
     for (const name of wanted ? [wanted] : ENGINES) {
-      const found = await obstacle(name);
-      if (found === undefined) return new ContainerEngine(name);
+      const engine = new ContainerEngine(name);
+      const found = await engine.obstacle();
+      if (found === undefined) return engine;
       obstacles.push(found);
     }
     throw new KubeupError("tool", `The local provider needs Docker or Podman: ${obstacles.join("; ")}.`);
   }
 
+  private answer?: Promise<Outcome>;
+
   constructor(readonly name: EngineName) {}
+
+  /** Asked once, since it takes Podman long. */
+  private info(): Promise<Outcome> {
+    return (this.answer ??= attempt(this.name, ["info", "--format", "{{json .}}"]));
+  }
+
+  /** Why it cannot be used, if it cannot. */
+  private async obstacle(): Promise<string | undefined> {
+    const { name } = this;
+    if (!findProgram(name)) return `${name} is not installed`;
+    const { code, stdout, stderr } = await this.info();
+    // Docker's client answers with 0 and no server version when the daemon is down.
+    const isDown = code !== 0 || stdout.includes('"ServerVersion":""');
+    if (isDown) return `${name} is installed but does not run. ${lastLines(stderr, 1)}`.trim();
+    if (/"rootless":\s*true|name=rootless/.test(stdout))
+      return `${name} runs rootless, and a kubelet needs it to run as root`;
+    return undefined;
+  }
 
   run(args: readonly string[], options?: RunOptions): Promise<string> {
     return run(this.name, args, options);
@@ -86,9 +91,7 @@ export class ContainerEngine {
 
   /** What its containers' files lie on: the storage driver, and the file system beneath it. */
   async storageKinds(): Promise<string[]> {
-    const info = JSON.parse(
-      infos.get(this.name)?.stdout ?? (await this.run(["info", "--format", "{{json .}}"])),
-    ) as StorageInfo;
+    const info = JSON.parse((await this.info()).stdout) as StorageInfo;
     const status = info.store?.graphStatus ?? Object.fromEntries(info.DriverStatus ?? []);
     return [info.store?.graphDriverName ?? info.Driver, status["Backing Filesystem"]].flatMap(
       (kind) => kind?.toLowerCase() ?? [],

@@ -14,7 +14,12 @@ const PASSING_SECONDS = 30;
 
 export const runKubectl = script(__dirname, "kubectl", { ARGUMENTS: "list" }, TEXT);
 
-const callApi = script(__dirname, "call", { METHOD: ["GET", "PATCH", "PUT"], API_PATHS: "list", BODY: "text?", TIMEOUT: "number" }, LINES);
+const callApi = script(
+  __dirname,
+  "call",
+  { METHOD: ["GET", "PATCH", "PUT"], API_PATHS: "list", BODY: "text?", TIMEOUT: "number" },
+  LINES,
+);
 
 async function patiently<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
   let answer: Answer | undefined;
@@ -63,20 +68,25 @@ export class Kubectl {
   }
 
   /** Sends objects to `create`, `apply`, `replace` or the like. Each names its own namespace. */
-  async send(verb: readonly string[], items: readonly object[]): Promise<void> {
-    if (items.length === 0) return;
-    await this.call([...verb, "--filename=-"], stringifyExactly({ apiVersion: "v1", kind: "List", items }));
+  async send(verb: readonly string[], items: readonly object[]): Promise<string> {
+    if (items.length === 0) return "";
+    return this.call([...verb, "--filename=-"], stringifyExactly({ apiVersion: "v1", kind: "List", items }));
   }
 
   /** @param manager who owns these fields; any that it set before and leaves out now are removed */
-  apply(items: readonly object[], manager = "kubeup"): Promise<void> {
-    return this.send(
+  async apply(items: readonly object[], manager = "kubeup"): Promise<void> {
+    await this.send(
       ["apply", "--server-side", "--force-conflicts", `--field-manager=${manager}`, "--validate=false"],
       items,
     );
   }
 
-  private async write(METHOD: "PATCH" | "PUT", resource: Resource, object: Pick<KubeObject, "metadata">, query: string): Promise<void> {
+  private async write(
+    METHOD: "PATCH" | "PUT",
+    resource: Resource,
+    object: Pick<KubeObject, "metadata">,
+    query: string,
+  ): Promise<void> {
     const { name, namespace } = object.metadata;
     const API_PATHS = [`${pathOf(resource, namespace)}/${encodeURIComponent(name)}?${query}`];
     await patiently(() => callApi(this.shell, { METHOD, API_PATHS, BODY: JSON.stringify(object), TIMEOUT: 60 }));

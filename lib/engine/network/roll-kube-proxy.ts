@@ -105,7 +105,7 @@ export async function rollKubeProxy(
 
   const live = await readDaemonSet(kubectl);
   const previous = live && (live.metadata.annotations?.[PREVIOUS] ?? JSON.stringify(live.spec));
-  const replace = (spec: unknown, annotations = {}): Promise<void> =>
+  const replace = (spec: unknown, annotations = {}): Promise<string> =>
     kubectl.send([live ? "replace" : "create"], [{ ...plain, metadata: { ...plain.metadata, annotations }, spec }]);
   // Or deleting the setting after an interruption would look like no change.
   await writeRecord(kubectl, "kube-proxy", "");

@@ -1,6 +1,7 @@
 import { describeObject, finder, nameOf, type ObjectName, without } from "../../spec/objects";
 import { virtualNodeAccount } from "../../spec/virtual-nodes";
 import { KubeupError } from "../../support/errors";
+import { waitUntilSettled } from "../../support/wait";
 import { listed } from "../../support/words";
 import type { Kubectl } from "../cluster/kubectl";
 import type { Session } from "../ssh/session";
@@ -14,8 +15,15 @@ import type { ReclaimPolicy } from "./records";
 
 const DELETE_SECONDS = 300;
 
-export function deleteObjects(kubectl: Kubectl, objects: readonly ObjectName[]): Promise<void> {
-  return kubectl.send(["delete", "--ignore-not-found", `--timeout=${DELETE_SECONDS}s`], objects.map(nameOf));
+/** Waits until they are gone. kubectl's own wait takes five objects a second. */
+export async function deleteObjects(kubectl: Kubectl, objects: readonly LiveObject[]): Promise<void> {
+  await kubectl.send(["delete", "--ignore-not-found", "--wait=false"], objects.map(nameOf));
+  const uids = new Set(objects.map(({ metadata }) => metadata.uid));
+  let left = objects;
+  await waitUntilSettled(DELETE_SECONDS, async () => {
+    left = (await liveObjects(kubectl, left)).filter(({ metadata }) => uids.has(metadata.uid));
+    return left.length > 0 ? [`not yet deleted: ${listed(left.map(describeObject))}`] : [];
+  });
 }
 
 /** Takes a manifest's own fields off somebody else's object. If that cannot do without them, they stay. */

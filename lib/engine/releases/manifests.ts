@@ -1,7 +1,8 @@
 import type { ManifestObject } from "../../spec/manifest";
-import { finder, groupAndKind, namespaceNamed, type ObjectName } from "../../spec/objects";
+import { finder, groupAndKind, nameOf, namespaceNamed, type ObjectName } from "../../spec/objects";
 import type { ReleaseSpec } from "../../spec/schema";
 import { messageOf } from "../../support/errors";
+import { waitUntilSettled } from "../../support/wait";
 import type { Kubectl } from "../cluster/kubectl";
 import type { Session } from "../ssh/session";
 import { manifestObjects } from "./contents";
@@ -60,6 +61,18 @@ async function applyOrReplace(kubectl: Kubectl, storageClass: ManifestObject, ma
   });
 }
 
+/** kubectl's own wait takes five objects a second. */
+function awaitDefinitions(kubectl: Kubectl, definitions: readonly ObjectName[], seconds: number): Promise<void> {
+  const template =
+    '{range .items[*]}{.metadata.name} {.status.conditions[?(@.type=="Established")].status}{"\\n"}{end}';
+  return waitUntilSettled(seconds, async () => {
+    const states = (await kubectl.send(["get", `--output=jsonpath=${template}`], definitions.map(nameOf))).split("\n");
+    return definitions.flatMap(({ metadata: { name } }) =>
+      states.includes(`${name} True`) ? [] : [`${name} is not established`],
+    );
+  });
+}
+
 export async function applyObjects(
   { session, kubectl }: { readonly session: Session; readonly kubectl: Kubectl },
   name: string,
@@ -85,8 +98,8 @@ export async function applyObjects(
   const isFoundation = (object: ObjectName): boolean => isDefinition(object) || object.kind === "Namespace";
   try {
     await kubectl.apply(objects.filter(isFoundation), manager);
-    await kubectl.apply([namespaceNamed(namespace)]);
-    await kubectl.send(["wait", "--for=condition=Established", timeout], objects.filter(isDefinition));
+    await kubectl.put("namespaces", namespaceNamed(namespace));
+    await awaitDefinitions(kubectl, objects.filter(isDefinition), timeoutSeconds);
     const isClass = (object: ObjectName): boolean =>
       groupAndKind(object) === "storage.k8s.io/StorageClass" && !findForeign(object);
     for (const storageClass of objects.filter(isClass)) await applyOrReplace(kubectl, storageClass, manager);

@@ -25,8 +25,8 @@ export function isCreatedBy({ metadata: { annotations = {} } }: LiveObject, owne
 }
 
 /** @param marks such as `key=value` and `key-` */
-export function annotate(kubectl: Kubectl, objects: readonly ObjectName[], ...marks: string[]): Promise<void> {
-  return kubectl.send(["annotate", "--overwrite", `--field-manager=${MARKER}`, ...marks], objects.map(nameOf));
+export async function annotate(kubectl: Kubectl, objects: readonly ObjectName[], ...marks: string[]): Promise<void> {
+  await kubectl.send(["annotate", "--overwrite", `--field-manager=${MARKER}`, ...marks], objects.map(nameOf));
 }
 
 export async function setFieldOwners(

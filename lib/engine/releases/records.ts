@@ -76,6 +76,6 @@ export function writeReleaseRecord(kubectl: Kubectl, name: string, record: Relea
   return putRecord(kubectl, NAME_PREFIX + name, { release: JSON.stringify(record) });
 }
 
-export function deleteReleaseRecord(kubectl: Kubectl, name: string): Promise<void> {
-  return kubectl.send(["delete", "--ignore-not-found"], [recordName(name)]);
+export async function deleteReleaseRecord(kubectl: Kubectl, name: string): Promise<void> {
+  await kubectl.send(["delete", "--ignore-not-found"], [recordName(name)]);
 }

@@ -1,5 +1,4 @@
 import { access, credential } from "../../../lib/cli/hooks/access";
-import * as locate from "../../../lib/cli/shared/locate";
 import * as states from "../../../lib/cli/shared/state";
 import { findLead } from "../../../lib/engine/cluster/lead";
 import { RunRecord } from "../../../lib/engine/core/run-record";
@@ -8,10 +7,10 @@ import { scratchFolder } from "../../helpers/scratch";
 import { specWith } from "../../helpers/specs";
 
 jest.mock("../../../lib/engine/cluster/lead");
-jest.mock("../../../lib/cli/shared/locate");
 jest.mock("../../../lib/cli/shared/state", () => ({
   ...jest.requireActual("../../../lib/cli/shared/state"),
   pullState: jest.fn(),
+  stateOf: jest.fn(),
 }));
 
 const spec = specWith({ "provider.machines": "existing" });
@@ -25,7 +24,7 @@ function stateHolds(pieces: Record<string, object>) {
   }));
   const state = states.State.parse(JSON.stringify({ resources }));
   jest.mocked(states.pullState).mockResolvedValue(state);
-  jest.mocked(locate.stateOf).mockResolvedValue(state);
+  jest.mocked(states.stateOf).mockResolvedValue(state);
 }
 
 const masterAnswers = (text: string) => jest.mocked(findLead).mockResolvedValue({ run: async () => text } as never);

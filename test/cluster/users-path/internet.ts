@@ -48,7 +48,7 @@ export class Internet {
 
   /** For a node: how it finds these servers, and why it trusts them. */
   get nodeSettings() {
-    return `echo "${ADDRESS} ${HOSTS.join(" ")}" >>/etc/hosts; echo "${this.tls.certificate}" >>/etc/ssl/certs/ca-certificates.crt`;
+    return `echo "${this.tls.certificate}" >>/etc/ssl/certs/ca-certificates.crt; echo "${ADDRESS} ${HOSTS.join(" ")}" >>/etc/hosts`;
   }
 
   async start(directory: string) {

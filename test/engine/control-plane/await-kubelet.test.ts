@@ -5,7 +5,10 @@ import { specOf } from "../surveys";
 
 const [master] = nodesOf(specOf(1, 0));
 const conditions = (isReady) => [{ type: "Ready", status: isReady ? "True" : "False" }];
-const node = { items: [{ status: { conditions: conditions(true), nodeInfo: { kubeletVersion: "v1.34.3" } } }] };
+const node = {
+  kind: "NodeList",
+  items: [{ metadata: {}, status: { conditions: conditions(true), nodeInfo: { kubeletVersion: "v1.34.3" } } }],
+};
 const pods = (isEtcdReady) => ({
   items: ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"].map((name) => ({
     metadata: { name: `${name}-${master.name}` },
@@ -25,7 +28,13 @@ function answering(answers) {
 
 it("waits for a master's static pods though its Node is Ready, and through the API's absence", async () => {
   const answers = [node, pods(false), new Error("connection reset by peer"), node, pods(true)];
-  await awaitUpgradedKubelet(answering(answers), master, "1.34.3", true);
+  await awaitUpgradedKubelet(answering(answers), master, "1.34.3", { wasReady: true });
+  expect(answers).toEqual([]);
+});
+
+it("does not wait for the kubelet's probes of static pods that it knows to be new", async () => {
+  const answers = [node];
+  await awaitUpgradedKubelet(answering(answers), master, "1.34.3", { wasReady: true, arePodsNew: true });
   expect(answers).toEqual([]);
 });
 

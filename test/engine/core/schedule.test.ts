@@ -95,3 +95,29 @@ test("a task that yields waits for a later step of another node, if there is one
   });
   expect(order.slice(2)).toEqual(["b", "a"]);
 });
+
+test("a task that stands aside holds up only the steps that name it, and an early one waits for no step", async () => {
+  const [slow, next, last] = [
+    { name: "slow", title: "" },
+    { name: "next", title: "" },
+    { name: "last", title: "" },
+  ];
+  const tasks = [
+    { step: "slow", work: { reason: "aside", isAside: true } },
+    { step: "next", work: { reason: "behind it" } },
+    { step: "last", node: "a", work: { reason: "waiting" } },
+    { step: "last", node: "b", work: { reason: "early", isEarly: true } },
+  ];
+  const ended = [];
+  await schedule(tasks, { steps: [slow, next, { ...last, after: [slow] }], parallelism: 4 }, async ({ work }) => {
+    if (work.isAside) await new Promise((resolve) => setImmediate(resolve));
+    ended.push(work.reason);
+  });
+  expect(ended.slice(2)).toEqual(["aside", "waiting"]);
+});
+
+test.each([
+  ["smoke", ["await-services", "install-dns", "await-nodes", "validate-control-plane", "restart-readers"]],
+  ["apply-workloads", ["await-services", "install-dns", "await-nodes"]],
+  ["validate-control-plane", ["upgrade-minions", "join-masters", "upgrade-etcd", "join-etcd"]],
+])("%s waits for %j", (step, earlier) => expect(earlier.filter((name) => !waitsFor(step, name))).toEqual([]));

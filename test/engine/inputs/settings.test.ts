@@ -35,7 +35,7 @@ const hostsOf = (files, name) => parse(files[`/etc/containerd/certs.d/${name}/ho
 function effects(from, to) {
   const tasks = planTasks(assess(to, surveyFor(to, convergedSurvey(from))));
   return tasks.flatMap(({ step, node, work }) =>
-    ["await-nodes", "validate-control-plane", "smoke"].includes(step)
+    ["await-nodes", "validate-control-plane", "start-smoke", "smoke"].includes(step)
       ? []
       : [[step, node, ...(work.restarts ?? []), ...(work.inTurn ? ["in turn"] : [])].join(" ")],
   );

@@ -20,7 +20,8 @@ async function rejected(live) {
   const kubectl = {
     list: async () => [live, ...(JSON.stringify(live.spec).includes("--bad") ? [pod] : [])],
     send: async (_verb, [object]) => (live = object),
-    apply: async ([{ data }]) => data["kube-proxy"] === undefined || records.push(data["kube-proxy"]),
+    apply: async () => undefined,
+    put: async (_resource, { data }) => records.push(data["kube-proxy"]),
   };
   const objects = { daemonSet: daemonSet("--config=a"), others: [{ data: { "config.conf": "mode: nftables" } }] };
   const shell = { run: async () => "" };

@@ -7,7 +7,7 @@ import { nodeStep } from "../../cluster/step";
 import { imageBundle } from "../../inputs/bundle";
 import { script } from "../../ssh/script";
 
-const importImage = script(__dirname, "load-images", { NAME: "text", SHA256: "text", SNAPSHOTTER: "text" });
+export const importImage = script(__dirname, "load-images", { NAME: "text", SHA256: "text", SNAPSHOTTER: "text" });
 
 export function layoutText(spec: Spec): string {
   return JSON.stringify(runtimeLayout(spec));

@@ -13,8 +13,9 @@ import { join, resolve } from "node:path";
 import valid from "semver/functions/valid";
 import { z } from "zod";
 import { sha256OfFile } from "../../../support/digest";
-import { KubeupError } from "../../../support/errors";
-import { attempt, run } from "../../../support/process";
+import { KubeupError, lastLines } from "../../../support/errors";
+import { gzipTo } from "../../../support/gzip";
+import { attempt, outcomeOf, start } from "../../../support/process";
 
 const FORMAT = 1;
 const MANIFEST = "backup.json";
@@ -49,10 +50,11 @@ export async function packArchive(folder: string, about: Omit<Manifest, "format"
   const manifest = { format: FORMAT, ...about, sha256: Object.fromEntries(digests) };
   writeFileSync(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { mode: 0o600 });
 
-  const draft = join(folder, "draft");
-  writeFileSync(draft, "", { mode: 0o600 });
   // macOS's tar would add a file for each one's attributes.
-  await run("tar", ["-czf", draft, "-C", folder, MANIFEST, ...parts], { env: { COPYFILE_DISABLE: "1" } });
+  const tar = start("tar", ["-cf", "-", "-C", folder, MANIFEST, ...parts], { env: { COPYFILE_DISABLE: "1" } });
+  const draft = join(folder, "draft");
+  const [{ code, stderr }] = await Promise.all([outcomeOf(tar, undefined, ["stderr"]), gzipTo(tar.stdout, draft)]);
+  if (code !== 0) throw new KubeupError("failed", `Cannot pack the backup: ${lastLines(stderr)}`);
   return draft;
 }
 
