@@ -1,7 +1,18 @@
 import type { DrivenCluster, DrivenMachine, DriverReport, PublishedPort } from "../spec/driven";
+import type { SshTargetSpec } from "../spec/schema";
 import { KubeupError } from "../support/errors";
 
 export type ClusterIdentity = Pick<DrivenCluster, "cluster" | "uid">;
+
+export interface Preparation {
+  /** Differs whenever the content would. */
+  readonly key: string;
+  /** Installs it on a blank machine. */
+  run(login: SshTargetSpec): Promise<void>;
+}
+
+/** Nothing, if the cluster's machines are to start blank. */
+export type PreparationSource = (isOffline: boolean) => Promise<Preparation | undefined>;
 
 /**
  * Makes machines on the operator's own computer. Terraform calls the methods from separate processes, several at once,
@@ -9,7 +20,11 @@ export type ClusterIdentity = Pick<DrivenCluster, "cluster" | "uid">;
  */
 export interface Driver<Settings = unknown> {
   createNetwork(cluster: DrivenCluster<Settings>): Promise<void>;
-  createMachine(cluster: DrivenCluster<Settings>, machine: DrivenMachine): Promise<void>;
+  createMachine(
+    cluster: DrivenCluster<Settings>,
+    machine: DrivenMachine,
+    preparationFor?: PreparationSource,
+  ): Promise<void>;
   report(cluster: DrivenCluster<Settings>, names: readonly string[]): DriverReport;
   /** The machines that exist and do not run. */
   stopped(cluster: ClusterIdentity): Promise<string[]>;

@@ -74,6 +74,7 @@ const WAITS = new Map<Step, Step[]>([
   [awaitNodes, [applyPodNetwork]],
   // Once the nodes are Ready its replicas spread over them.
   [installDns, [removeReleases, awaitNodes]],
+  [validateControlPlane, [awaitNodes]],
   // A kubelet asks once its Node has its addresses.
   [awaitServingCertificates, [awaitCloud]],
   [offerVolumes, [labelNodes]],

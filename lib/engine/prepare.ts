@@ -11,7 +11,7 @@ import { softwareProblems } from "./node/software/checks";
 import { installPackages } from "./node/software/install-packages";
 import { installPrograms } from "./node/software/install-programs";
 import { loadImages } from "./node/software/load-images";
-import { storeImages } from "./node/software/prepare";
+import { storeImages } from "./node/store-images";
 import { runTasks } from "./run";
 import type { Session } from "./ssh/session";
 
@@ -35,7 +35,11 @@ export async function prepareMachine(session: Session, surroundings: Surrounding
 
   const situation = assess(spec, found, given);
   const perform = (...steps: Step[]): Promise<void> =>
-    runTasks(session, situation, steps.flatMap((step) => step.plan(situation, [])));
+    runTasks(
+      session,
+      situation,
+      steps.flatMap((step) => step.plan(situation, [])),
+    );
   await perform(installPackages, installPrograms);
   await session.timed("store-images", "Store the images", () =>
     storeImages(session.shell(situation.lead, "store-images"), situation, () => perform(loadImages)),

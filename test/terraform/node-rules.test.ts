@@ -15,7 +15,12 @@ import { bookwormPrograms } from "../helpers/debian";
 const RESTART = /<<NFT.*\n([^]*?)^NFT/m
   .exec(scriptText(packagedFile("engine/node/components"), "processes"))[1]
   .replace("$ADDRESS", "192.0.2.1");
-const RULE_SETS = [podNetworkRules({ podCidr: "10.244.0.0/16", serviceCidr: "10.96.0.0/12" }), guardRules("192.0.2.1"), NFTABLES_TRIAL, RESTART];
+const RULE_SETS = [
+  podNetworkRules({ podCidr: "10.244.0.0/16", serviceCidr: "10.96.0.0/12" }),
+  guardRules("192.0.2.1"),
+  NFTABLES_TRIAL,
+  RESTART,
+];
 
 /** A node's nft loads the rules, in a network namespace of their own, and that of kube-proxy's image lists them. */
 async function listedByOldNft(rules: string) {

@@ -17,7 +17,9 @@ export async function createMachine(input: DrivenCluster & { machine: DrivenMach
   // Terraform runs no destroy step for a machine that was tainted.
   const former = lastDeparture(input, name)?.machineId;
   if (former !== undefined && former !== id) await driver.destroyMachine(input, { name, id: former });
-  await driver.createMachine(input, input.machine);
+  await driver.createMachine(input, input.machine, async (isOffline) =>
+    (await import("./preparation.js")).preparationFor(input, isOffline),
+  );
 }
 
 export async function destroyMachine(

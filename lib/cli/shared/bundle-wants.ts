@@ -34,9 +34,8 @@ export function plainSettings<Name extends keyof typeof SETTINGS>(
   spec: Spec,
   names: readonly Name[],
 ): Pick<Spec, "kubernetesVersion" | Name> {
-  const given = withoutTokens(
-    Object.fromEntries(["kubernetesVersion" as const, ...names].map((name) => [name, spec[name]])),
-  );
+  const wanted: readonly (keyof Spec)[] = ["kubernetesVersion", ...names];
+  const given = withoutTokens(Object.fromEntries(wanted.map((name) => [name, spec[name]] as const)));
   const [pending] = Object.entries(given).find(([, value]) => JSON.stringify(value)?.includes(UNKNOWN)) ?? [];
   if (pending) throw unresolved(pending === "kubernetesVersion" ? pending : `A setting in ${pending}`);
   const { data, error } = z

@@ -9,8 +9,9 @@ export type VerbOptions = LocateOptions & OutputOptions & { readonly parallel?: 
 
 /** Adds a verb with the options of all that work on a deployed cluster. */
 export function clusterVerb(program: Command, name: string, description: string, options?: CommandOptions): Command {
-  return withOutputOptions(withLocateOptions(program.command(name, options).description(description), "Terraform's state"))
-    .option("--parallel <count>", "how many nodes to work on at once (default: 16)", parseCount);
+  return withOutputOptions(
+    withLocateOptions(program.command(name, options).description(description), "Terraform's state"),
+  ).option("--parallel <count>", "how many nodes to work on at once (default: 16)", parseCount);
 }
 
 export async function onCluster<T>(

@@ -11,7 +11,6 @@ const DRIVERS: Readonly<Record<string, () => Promise<Driver>>> = {
     return new ContainerDriver({
       nodeImage: async (engine) => (await import("../../setup/node-image.js")).provideNodeImage(engine, console.log),
       isOffline,
-      preparation: async (...args) => (await import("./preparation.js")).preparationFor(...args),
     });
   },
   vagrant: async () => new (await import("../../drivers/vagrant/driver.js")).VagrantDriver(),

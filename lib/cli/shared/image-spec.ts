@@ -15,7 +15,11 @@ export function imageSettings(declared: Spec): ImageSettings {
 }
 
 /** A cluster that is never made: one machine, which needs all that a node of the real one may. */
-export function imageSpec({ name, network, cloud, usesCloud }: Spec, settings: ImageSettings, ssh: MachineSpec["ssh"]): Spec {
+export function imageSpec(
+  { name, network, cloud, usesCloud }: Spec,
+  settings: ImageSettings,
+  ssh: MachineSpec["ssh"],
+): Spec {
   const machine = `${name}-image`;
   const document = {
     format: SPEC_FORMAT,

@@ -52,5 +52,7 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 }
 
 export function withOutputOptions(verb: Command): Command {
-  return verb.addOption(outputOption("simple", "raw", "json")).option("-v, --verbose", "also show what the nodes print");
+  return verb
+    .addOption(outputOption("simple", "raw", "json"))
+    .option("-v, --verbose", "also show what the nodes print");
 }

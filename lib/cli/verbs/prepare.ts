@@ -20,8 +20,13 @@ interface PrepareOptions extends VerbOptions {
 
 function parseLogin(text: string): SshTargetSpec {
   const url = URL.canParse(`ssh://${text}`) ? new URL(`ssh://${text}`) : undefined;
-  const login = url && { host: hostNameOf(url.href), port: Number(url.port) || undefined, user: url.username || undefined };
-  if (login && !url.password && !url.pathname && SSH_HOST.test(login.host) && SSH_USER.test(login.user ?? "root")) return login;
+  const login = url && {
+    host: hostNameOf(url.href),
+    port: Number(url.port) || undefined,
+    user: url.username || undefined,
+  };
+  if (login && !url.password && !url.pathname && SSH_HOST.test(login.host) && SSH_USER.test(login.user ?? "root"))
+    return login;
   throw new InvalidArgumentError("Write it like admin@203.0.113.7 or admin@203.0.113.7:2222.");
 }
 
@@ -31,14 +36,22 @@ async function prepare(login: SshTargetSpec, options: PrepareOptions): Promise<v
   const { kubernetesVersion, software, registries, proxy, runtime } = isResolved ? cluster : imageSettings(cluster);
   const ssh = { ...login, identityFile: options.identity && resolve(options.identity) };
   const spec = imageSpec(cluster, { kubernetesVersion, software, registries, proxy, runtime }, ssh);
-  await inSession({ spec, hostKeys: {} }, { verb: "prepare", output: options.output, verbose: options.verbose }, (session) =>
-    prepareMachine(session, surroundingsOf(session)),
+  await inSession(
+    { spec, hostKeys: {} },
+    { verb: "prepare", output: options.output, verbose: options.verbose },
+    (session) => prepareMachine(session, surroundingsOf(session)),
   );
-  printResult(options, { kubernetesVersion }, `${login.host} has Kubernetes ${kubernetesVersion}. Make an image of it now.`);
+  printResult(
+    options,
+    { kubernetesVersion },
+    `${login.host} has Kubernetes ${kubernetesVersion}. Make an image of it now.`,
+  );
 }
 
 export function addPrepare(program: Command): void {
-  const verb = program.command("prepare").description("install the nodes' programs and images on a machine, to make an image of it");
+  const verb = program
+    .command("prepare")
+    .description("install the nodes' programs and images on a machine, to make an image of it");
   withOutputOptions(withLocateOptions(verb, "the synthesized stacks"))
     .argument("<login>", "[user@]host[:port], as root or with sudo", parseLogin)
     .option("-i, --identity <file>", "the private SSH key (default: the SSH agent and config)")

@@ -14,7 +14,9 @@ export function addStart(program: Command): void {
       const power = await powerOf(target.spec);
       const stopped = await power.stopped();
       await power.start();
-      await inSession(target, { verb: "start", output: options.output, verbose: options.verbose }, (session) => awaitStart(session, stopped));
+      await inSession(target, { verb: "start", output: options.output, verbose: options.verbose }, (session) =>
+        awaitStart(session, stopped),
+      );
       printResult(options, { started: Object.keys(machines) }, `${name} runs.`);
     },
   );

@@ -11,14 +11,14 @@ import type { VagrantShare } from "../../spec/vagrant";
 import { exclusively } from "../../support/exclusively";
 import { cachePath } from "../../support/paths";
 import { LOOPBACK } from "../../support/ports";
-import { type ClusterIdentity, type Driver, unknownMachine } from "../driver";
+import { type ClusterIdentity, type Driver, type PreparationSource, unknownMachine } from "../driver";
 import { Records } from "../records";
 import { checkedShares } from "../share";
 import { freeAddress, freePort, freeSubnet, hostRanges } from "./allocate";
 import { closeBridge, openBridge } from "./bridge";
 import { ContainerEngine, type EngineName } from "./engine";
 import { endpointOf, PROXY_COMMAND, proxyFlags, refuseTakenPorts } from "./ports";
-import { type Preparation, preparedFlags } from "./prepared";
+import { preparedFlags } from "./prepared";
 import { addressFlags, commonFlags, mountFlag, nodeFlags, storageFlags } from "./run-flags";
 
 interface Settings {
@@ -69,8 +69,6 @@ async function enginesHolding(records: ContainerRecords | undefined): Promise<Co
 export interface Supplies {
   nodeImage(engine: ContainerEngine): Promise<string>;
   isOffline(): boolean;
-  /** Nothing, if the cluster's nodes are to start blank. */
-  preparation(cluster: ClusterIdentity, isOffline: boolean): Promise<Preparation | undefined>;
 }
 
 export class ContainerDriver implements Driver<Settings> {
@@ -118,7 +116,11 @@ export class ContainerDriver implements Driver<Settings> {
     ]);
   }
 
-  async createMachine(cluster: DrivenCluster<Settings>, machine: DrivenMachine): Promise<void> {
+  async createMachine(
+    cluster: DrivenCluster<Settings>,
+    machine: DrivenMachine,
+    preparationFor?: PreparationSource,
+  ): Promise<void> {
     const records = new Records<ContainerRecords>(cluster);
     const engine = new ContainerEngine(records.mustRead().engine);
     if (Object.hasOwn(records.mustRead().machines, machine.name)) {
@@ -133,7 +135,7 @@ export class ContainerDriver implements Driver<Settings> {
     const { isOffline } = records.mustRead();
     const [image, preparation] = await Promise.all([
       this.supplies.nodeImage(engine),
-      isOffline === undefined ? undefined : this.supplies.preparation(cluster, isOffline),
+      isOffline === undefined ? undefined : preparationFor?.(isOffline),
     ]);
     const builder = { image, publicKey: records.publicKey(), identityFile: records.identityFile };
     const prepared = preparation ? await preparedFlags(engine, preparation, builder) : [];

@@ -1,13 +1,13 @@
 // A volume with one release's programs and unpacked images, which all nodes read. In an image, the engine would copy
 // them for each node, since containerd's folder has to be a volume.
 import { existsSync, readFileSync, statSync, utimesSync } from "node:fs";
-import type { SshTargetSpec } from "../../spec/schema";
 import { KubeupError } from "../../support/errors";
 import { exclusively } from "../../support/exclusively";
 import { readIfPresent, writePrivateFile } from "../../support/files";
 import { cachePath, packagedFile } from "../../support/paths";
 import { LOOPBACK } from "../../support/ports";
 import { attempt } from "../../support/process";
+import type { Preparation } from "../driver";
 import { freePort } from "./allocate";
 import type { ContainerEngine } from "./engine";
 import { commonFlags, nodeFlags } from "./run-flags";
@@ -18,13 +18,6 @@ const MOUNT = "/usr/lib/kubeup/prepared";
 const KEPT_VOLUMES = 3;
 /** So that the machines of one deploy do not each wait for the same failure. */
 const RETRY_MS = 5 * 60_000;
-
-export interface Preparation {
-  /** Differs whenever the content would. */
-  readonly key: string;
-  /** Installs it on a blank machine. */
-  run(login: SshTargetSpec): Promise<void>;
-}
 
 export interface Builder {
   readonly image: string;
@@ -40,7 +33,12 @@ async function isWhole(engine: ContainerEngine, volume: string): Promise<boolean
   return Boolean(note) && note === (await engine.volumeCreation(volume));
 }
 
-async function fill(engine: ContainerEngine, volume: string, preparation: Preparation, builder: Builder): Promise<void> {
+async function fill(
+  engine: ContainerEngine,
+  volume: string,
+  preparation: Preparation,
+  builder: Builder,
+): Promise<void> {
   const [label, port] = [`${LABEL}=${volume}`, await freePort()];
   await engine.removeContainers(label);
   if (await engine.volumeCreation(volume)) await engine.run(["volume", "rm", volume]);
@@ -67,14 +65,19 @@ async function fill(engine: ContainerEngine, volume: string, preparation: Prepar
 
 /** The engine refuses to remove one that a container has. */
 async function removeOld(engine: ContainerEngine): Promise<void> {
-  const lastUse = (volume: string): number => statSync(notePath(engine, volume), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const lastUse = (volume: string): number =>
+    statSync(notePath(engine, volume), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const volumes = await engine.list(["volume", "ls", "--quiet", "--filter", `label=${LABEL}`]);
   for (const volume of volumes.sort((a, b) => lastUse(b) - lastUse(a)).slice(KEPT_VOLUMES))
     await attempt(engine.name, ["volume", "rm", volume]);
 }
 
 /** The flags that give a node the volume. If that cannot be made there are none, and the deploy installs on the node. */
-export async function preparedFlags(engine: ContainerEngine, preparation: Preparation, builder: Builder): Promise<string[]> {
+export async function preparedFlags(
+  engine: ContainerEngine,
+  preparation: Preparation,
+  builder: Builder,
+): Promise<string[]> {
   const volume = `kubeup-prepared-${preparation.key}`;
   const failure = `${notePath(engine, volume)}.failed`;
   const make = async (): Promise<boolean> => {
@@ -86,7 +89,9 @@ export async function preparedFlags(engine: ContainerEngine, preparation: Prepar
       if (!(error instanceof KubeupError)) throw error;
       writePrivateFile(failure, "");
       await attempt(engine.name, ["volume", "rm", volume]);
-      console.log(`Warning: Each node installs its own software, since none could be prepared for all.\n${error.message}`);
+      console.log(
+        `Warning: Each node installs its own software, since none could be prepared for all.\n${error.message}`,
+      );
       return false;
     }
     await removeOld(engine);

@@ -27,4 +27,3 @@ export async function findLead(session: Session, step: string): Promise<Shell> {
   const found = first.cluster || masters.length === 1 ? first : await ask(masters);
   return session.shell(leadOf(found).master, step);
 }
-

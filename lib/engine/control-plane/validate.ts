@@ -4,7 +4,6 @@ import { KubeupError } from "../../support/errors";
 import { isVerified } from "../cluster/record";
 import { clusterStep } from "../cluster/step";
 import { listMembers } from "../etcd/members";
-import { awaitNodes } from "../membership/await-nodes";
 import { awaitHealthy } from "../node/components/await-healthy";
 import { restartServices } from "./restart-services";
 
@@ -12,7 +11,7 @@ export const validateControlPlane = clusterStep({
   name: "validate-control-plane",
   title: "Validate the control plane",
   nature: "check",
-  after: [awaitNodes, restartServices],
+  after: [restartServices],
   needsApi: true,
   plan: ({ spec, cluster }, earlier) =>
     earlier.length > 0 || !isVerified(spec, cluster?.record) ? { reason: "after a change" } : undefined,

@@ -57,7 +57,8 @@ const cloudInit: Check = ({ facts }, { provider }) => [
 const runtime: Check = ({ facts }, spec) => {
   if (spec.runtime?.managedByUser) return [];
   const isOurs = facts.claim !== undefined || facts.programs.containerd !== undefined;
-  const hasOtherContainerd = !isOurs && (facts.commands.includes("containerd") || facts.activeUnits.includes(UNITS.containerd));
+  const hasOtherContainerd =
+    !isOurs && (facts.commands.includes("containerd") || facts.activeUnits.includes(UNITS.containerd));
   return [
     ...OTHER_RUNTIME_UNITS.map(
       (unit) => facts.activeUnits.includes(unit) && `${unit} runs here and would conflict with containerd. Remove it.`,

@@ -3,9 +3,9 @@ begin_change
 source lib/engine/node/components/start.sh
 source lib/engine/etcd/calls.sh
 
-config=/run/kubeup/join.yaml log=/run/kubeup/join.log
+config=/run/kubeup/join.yaml transcript=/run/kubeup/join.log
 starter=""
-trap 'rm -f $config $log "$DISCOVERY_FILE" "$BOOTSTRAP_KUBECONFIG"; end_tree "$starter"' EXIT
+trap 'rm -f $config $transcript "$DISCOVERY_FILE" "$BOOTSTRAP_KUBECONFIG"; end_tree "$starter"' EXIT
 write_file $config <<<"$CONFIGURATION"
 write_file "$DISCOVERY_FILE" 600 <<<"$IDENTITY"
 # The kubelet renews it by itself, and wants a link there.
@@ -32,8 +32,8 @@ fi
 join_cluster() {
   local deadline=$((SECONDS + 300))
   # kubeadm gives a busy API server only seconds to hand over the cluster's configuration. It has changed nothing by then.
-  until kubeadm join "${flags[@]}" 2>&1 | tee $log; do
-    if ((SECONDS > deadline)) || ! grep -q 'phase preflight: unable to fetch the kubeadm-config' $log; then exit 1; fi
+  until kubeadm join "${flags[@]}" 2>&1 | tee $transcript; do
+    if ((SECONDS > deadline)) || ! grep -q 'phase preflight: unable to fetch the kubeadm-config' $transcript; then exit 1; fi
     sleep 2
   done
   await_watched

@@ -40,7 +40,9 @@ export const labelNodes = clusterStep({
         const object = objects.get(node.name);
         return (object && withNodeSettings(object, node)) ?? [];
       });
-      const failures = await session.inParallel(changed, (object) => kubectl.replace("nodes", object).then(() => [], messageOf));
+      const failures = await session.inParallel(changed, (object) =>
+        kubectl.replace("nodes", object).then(() => [], messageOf),
+      );
       return [...absent, ...failures.flat()];
     });
   },

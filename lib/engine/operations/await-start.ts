@@ -14,7 +14,13 @@ import { smokeTestUnderLock } from "./smoke/test";
 
 const SECONDS = 180;
 
-const wake = script(__dirname, "wake", { NODE: "text", API: "text", STATIC_PODS: "number", ELECTED: "list", LEASES: "text" });
+const wake = script(__dirname, "wake", {
+  NODE: "text",
+  API: "text",
+  STATIC_PODS: "number",
+  ELECTED: "list",
+  LEASES: "text",
+});
 
 /** Only saves time, so it may fail. */
 async function hasten(shell: Shell): Promise<void> {
@@ -33,7 +39,11 @@ async function hasten(shell: Shell): Promise<void> {
 function awaitAnyMaster(session: Session): Promise<void> {
   const { masters, fleet } = session;
   return waitUntilSettled(SECONDS, () =>
-    Promise.any(masters.map((master) => new Kubectl(session.shell(master, "start")).run(["get", "--raw=/readyz", "--request-timeout=5s"]))).then(
+    Promise.any(
+      masters.map((master) =>
+        new Kubectl(session.shell(master, "start")).run(["get", "--raw=/readyz", "--request-timeout=5s"]),
+      ),
+    ).then(
       () => [],
       async ({ errors }: AggregateError) => {
         // A connection that has failed is not tried again otherwise.

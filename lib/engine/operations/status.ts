@@ -58,7 +58,12 @@ const policiesProbe: Probe<Pick<ClusterFacts, "policies">> = {
 
 export async function clusterStatus(session: Session): Promise<ClusterStatus> {
   const { spec } = session;
-  const { nodes: probed, cluster, failures, apiFailures } = await survey(session, {
+  const {
+    nodes: probed,
+    cluster,
+    failures,
+    apiFailures,
+  } = await survey(session, {
     only: { node: [etcdProbe], cluster: [clusterProbe, ...(ignoresPolicies(spec) ? [policiesProbe] : [])] },
   });
   const members = probed.filter((node) => node.holdsEtcd);

@@ -9,12 +9,7 @@ export interface User {
   readonly validity: string;
 }
 
-const printKubeconfig = script(
-  __dirname,
-  "issue",
-  { CLIENT: "text", ORGANIZATIONS: "list", VALIDITY: "text" },
-  TEXT,
-);
+const printKubeconfig = script(__dirname, "issue", { CLIENT: "text", ORGANIZATIONS: "list", VALIDITY: "text" }, TEXT);
 
 /** A kubeconfig for use on a node, with a new key and a certificate from the cluster's CA. */
 export function issueKubeconfig(master: Shell, { name, groups, validity }: User): Promise<string> {

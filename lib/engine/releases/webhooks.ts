@@ -11,7 +11,11 @@ import type { LiveObject } from "./live-objects";
 import { isCreatedBy, markFirstRecord } from "./ownership";
 import { isAsRecorded, isSameRelease, type ReleaseRecord } from "./records";
 
-const KINDS = ["validatingwebhookconfigurations", "mutatingwebhookconfigurations", "validatingadmissionpolicybindings"] as const;
+const KINDS = [
+  "validatingwebhookconfigurations",
+  "mutatingwebhookconfigurations",
+  "validatingadmissionpolicybindings",
+] as const;
 
 type Rule = KubeObject & LiveObject & { readonly webhooks?: readonly { readonly name: string }[] };
 

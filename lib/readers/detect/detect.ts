@@ -11,4 +11,3 @@ export function detectCluster(input: string | Uint8Array, options: ReadOptions =
   const unread = faults.map(({ line, message }) => (line === undefined ? message : `line ${line}: ${message}`));
   return { ...detectionOf(nodes), ...(unread.length > 0 && { unread }) };
 }
-

@@ -64,7 +64,11 @@ export function commonConfiguration(spec: Spec): object {
 
 /** All that kubeadm needs to list or pull the cluster's images. */
 export function imageConfiguration({ spec, membership: { imageTags } }: Situation, etcdTag = imageTags.etcd): string {
-  return json({ ...commonConfiguration(spec), etcd: { local: { imageTag: etcdTag } }, dns: { imageTag: imageTags.coredns } });
+  return json({
+    ...commonConfiguration(spec),
+    etcd: { local: { imageTag: etcdTag } },
+    dns: { imageTag: imageTags.coredns },
+  });
 }
 
 export function initConfiguration(node: PlannedNode, situation: Situation): object {

@@ -4,7 +4,7 @@ source lib/engine/node/components/processes.sh
 # Usage: end_tree PID
 end_tree() {
   local child children
-  children=$(cat /proc/"$1"/task/*/children 2>/dev/null) || true
+  children=$(cat /proc/"$1"/task/*/children </dev/null 2>/dev/null) || true
   kill "$1" 2>/dev/null || true
   for child in $children; do end_tree "$child"; done
 }

@@ -21,7 +21,11 @@ function configuration({ facts, isNew }: PlannedNode, { spec, bundle, access }: 
   const version = installed.containerd ?? artifactOf("containerd", spec, facts.architecture, bundle).version;
   const pause = `${IMAGE_REGISTRY}/pause:${componentsOf(installed.kubelet ?? spec.kubernetesVersion).pause}`;
   const { snapshotter, dataDirectory: root } = runtimeLayout(spec);
-  const file = { path: CONTAINERD_CONFIG, reader: UNITS.containerd, effect: (): object => ({ preparedFor: undefined }) };
+  const file = {
+    path: CONTAINERD_CONFIG,
+    reader: UNITS.containerd,
+    effect: (): object => ({ preparedFor: undefined }),
+  };
   const registry = { config_path: HOSTS_DIRECTORY };
   const runtimes = { runc: { runtime_type: "io.containerd.runc.v2", options: { SystemdCgroup: true } } };
   // A container may be unable to lower its own score, and so that of its pods.

@@ -47,7 +47,10 @@ export async function forgetOldMachines(founder: Shell, situation: Situation): P
   await registerKubelet(founder);
   const component = hasExternalEtcd(situation.spec) ? "kube-apiserver" : "etcd";
   await waitUntilSettled(120, async () => {
-    const pods = await kubectl.list("pods", { labels: "tier=control-plane", fields: `spec.nodeName=${founder.node.name}` });
+    const pods = await kubectl.list("pods", {
+      labels: "tier=control-plane",
+      fields: `spec.nodeName=${founder.node.name}`,
+    });
     const isMirrored = pods.some(({ metadata }) => metadata.labels?.component === component);
     return isMirrored ? [] : [`${founder.node.name} has not registered`];
   });

@@ -1,18 +1,18 @@
-import { SMOKE_IMAGE } from "../../../spec/bundle";
-import { runtimeLayout } from "../../../spec/runtime";
-import type { Situation } from "../../cluster/situation";
-import { UNITS } from "../../cluster/units";
-import { imageBundle } from "../../inputs/bundle";
-import { proxySettings } from "../../inputs/proxy";
-import { script } from "../../ssh/script";
-import type { Shell } from "../../ssh/shell";
-import { imageConfiguration } from "../components/kubeadm";
-import { writeConfiguration } from "../configure";
-import { containerdFiles } from "../runtime/containerd";
-import { HOSTS_DIRECTORY } from "../runtime/registries";
-import { layoutText } from "./load-images";
+import { SMOKE_IMAGE } from "../../spec/bundle";
+import { runtimeLayout } from "../../spec/runtime";
+import type { Situation } from "../cluster/situation";
+import { UNITS } from "../cluster/units";
+import { imageBundle } from "../inputs/bundle";
+import { proxySettings } from "../inputs/proxy";
+import { script } from "../ssh/script";
+import type { Shell } from "../ssh/shell";
+import { imageConfiguration } from "./components/kubeadm";
+import { writeConfiguration } from "./configure";
+import { containerdFiles } from "./runtime/containerd";
+import { HOSTS_DIRECTORY } from "./runtime/registries";
+import { layoutText } from "./software/load-images";
 
-const preparePart = script(__dirname, "prepare", {
+const preparePart = script(__dirname, "store-images", {
   ACTION: ["pull", "record", "clear"],
   CONFIGURATION: "text?",
   PROXY: "list?",
@@ -41,7 +41,8 @@ export async function storeImages(shell: Shell, situation: Situation, load: () =
   const changed = containerdFiles(situation.lead, situation);
   const units = [UNITS.containerd];
   try {
-    if (changed.length > 0) await writeConfiguration(shell, { changed, obsolete: [], units, stale: units, readers: [] });
+    if (changed.length > 0)
+      await writeConfiguration(shell, { changed, obsolete: [], units, stale: units, readers: [] });
     await (imageBundle(situation) ? load() : pull(shell, situation));
     if (changed.length > 0) await preparePart(shell, { ACTION: "record", LAYOUT: layoutText(situation.spec) });
   } finally {
