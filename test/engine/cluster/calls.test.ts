@@ -21,7 +21,7 @@ const server = createServer(
   async (request, response) => {
     requests.push(`${request.method} ${request.url} ${await text(request)}`.trim());
     const [status, body] = answers.shift();
-    if (status === "reset") request.destroy();
+    if (status === "reset") request.socket.destroy();
     else response.writeHead(status).end(`${typeof body === "string" ? body : JSON.stringify(body)}\n`);
   },
 );
