@@ -181,6 +181,14 @@ test.each(SAVED)("the engine reads a file saved %s", async (_form, save) => {
   expect(await byEngine({ path })).toMatchObject([{ text: "é\nb\n" }]);
 });
 
+test("a folder of more files than one kubectl is given is read whole and in order, whatever their names", async () => {
+  const path = scratchFolder();
+  const names = ['a,b "c" $(d) *', ...Array.from({ length: 600 }, (_, index) => `b${1000 + index}`)];
+  for (const name of names) writeFileSync(join(path, `${name}.yaml`), `${HEAD}from: ${JSON.stringify(name)}\n`);
+  writeFileSync(join(path, "empty.yaml"), "# nothing\n");
+  expect((await byEngine({ path })).map((object) => object["from"])).toEqual(names);
+});
+
 test("a whole number beyond JavaScript's arrives as it was", async () => {
   const objects = await byEngine({
     text: `${HEAD}most: 9223372036854775807\nlist: [-9007199254740993]\ntext: "a: 9007199254740993"\n`,

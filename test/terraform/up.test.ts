@@ -1,4 +1,6 @@
 // `kubeup up` and `down` on the mock provider, in turn with cdktf.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { EXIT_CODES } from "../../lib/support/errors";
 import { configMap } from "../helpers/objects";
 import { Project, succeeded } from "../helpers/project";
@@ -88,6 +90,13 @@ test.each([
   const before = project.stateText();
   expect(await edit().kubeup(verb, "--yes")).toMatchObject({ code, stderr: expect.stringMatching(cause) });
   expect(project.stateText()).toBe(before);
+});
+
+test("it initialises Terraform again when that has become necessary", async () => {
+  rmSync(join(project.stackDirectory, ".terraform", "providers"), { recursive: true });
+  define({ count: 3 });
+  expect(await up()).toContain("Cluster demo:");
+  expect(await up()).toBe("Nothing to change.\n");
 });
 
 test("down asks, and then leaves an empty state", async () => {
