@@ -10,7 +10,6 @@ const CLUSTER_VERBS = [
   "plan",
   "apply",
   "preflight",
-  "prepare",
   "status",
   "smoke",
   "kubeconfig",
@@ -23,7 +22,7 @@ const CLUSTER_VERBS = [
   "start",
   "tunnel",
 ];
-const WITH_ARGUMENTS = ["load", "completion", "run", "backup", "restore", "diff", "import"];
+const WITH_ARGUMENTS = ["load", "completion", "run", "backup", "restore", "diff", "import", "prepare"];
 const VERBS = [
   "init",
   "up",
