@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 bash tools/prepare-clusters.sh test:cluster
-node --import tsx test/cluster/install.ts
 node --import tsx test/release/install.ts
+node --import tsx test/cluster/install.ts
 node --import tsx test/cluster/users-path/install.ts
 exec bash tools/isolated.sh node_modules/.bin/jest "$@" --verbose --selectProjects cluster

@@ -1,4 +1,21 @@
-// Run before the tests, which have no network. age is the independent reader of an encrypted backup.
+// Run before the tests, which have no network.
+import { join } from "node:path";
 import { ensureTools } from "../../lib/setup/tools";
+import { run } from "../../lib/support/process";
+import { VERSION } from "../helpers/live-project";
+import { RELEASE } from "../release/place";
 
-void ensureTools([{ program: "age", debian: ["age"] }], console.log);
+async function install() {
+  // The independent reader of an encrypted backup.
+  await ensureTools([{ program: "age", debian: ["age"] }], console.log);
+  // The release has a node image of its own.
+  await run(
+    "node",
+    [join(RELEASE, "bin", "kubeup.js"), "setup", "--provider=local", `--kubernetes-version=${VERSION}`],
+    {
+      env: { KUBEUP_OFFLINE: "1" },
+    },
+  );
+}
+
+void install();

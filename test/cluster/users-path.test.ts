@@ -330,11 +330,12 @@ test("a kernel without numgen gets kube-proxy's iptables mode, and a storage cla
   expect((await project.get("storageclass/disks")).parameters).toEqual({ type: "fast" });
 });
 
-test("kubeup down names the data that goes, and leaves nothing in Docker or in kubectl's file", async () => {
+test("kubeup down names the data that goes, and leaves only the prepared software in Docker, and nothing in kubectl's file", async () => {
   expect((await project.kubeup("down", "--yes")).stdout).toContain(
     "With test go: the claim default/shop, on test-minion-1.",
   );
   expect(project.read("own-kubeconfig")).toContain(OWN_KUBECONFIG);
   expect(project.read("own-kubeconfig")).not.toContain("kubeup");
-  expect((await project.engine("ps", "--all", "--quiet")) + (await project.engine("volume", "ls", "--quiet"))).toBe("");
+  expect(await project.engine("ps", "--all", "--quiet")).toBe("");
+  expect(await project.engine("volume", "ls", "--quiet")).toMatch(/^kubeup-prepared-\S+\n$/);
 });
