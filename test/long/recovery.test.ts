@@ -83,6 +83,8 @@ describe("before the cluster is founded", () => {
 
   it("stops a second run, and says who holds the lock", async () => {
     const first = await startUntil("Configure and start the services", "apply", "--found");
+    // It would have begun to found the cluster before the second had started.
+    first.kill("SIGSTOP");
     const second = await project.kubeup("apply", "--found");
     await kill(first);
     expect(second.text).toContain(`(kubeup apply, process ${first.pid}, since`);
