@@ -1,6 +1,7 @@
 import { SMOKE_IMAGE } from "../../../spec/bundle";
 import { OWN_PREFIX } from "../../../spec/constants";
 import { OFF_VIRTUAL_NODES } from "../../../spec/virtual-nodes";
+import type { KubeObject } from "../../cluster/objects";
 
 /** On everything that a smoke test makes, with the test's name as its value. */
 export const SMOKE_LABEL = `${OWN_PREFIX}smoke`;
@@ -30,30 +31,38 @@ function podSpec(command: string): object {
   };
 }
 
-/** A server on every node that answers with the node's name, a Service before them, and a client. All share `name`. */
+export function isClient({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[ROLE_LABEL] === "client";
+}
+
+/**
+ * A server on every node that answers with the node's name, a Service before them, and a client. That is a DaemonSet's
+ * too, so that it stands in no drain's way if a run that stops leaves it behind.
+ */
 export function smokeObjects(name: string, clientNode: string): object[] {
   const metadata = { name, namespace: "kube-system", labels: { [SMOKE_LABEL]: name } };
-  const servers = { ...metadata.labels, [ROLE_LABEL]: "server" };
-  const serve = `echo "$NODE" >/pages/index.html; ${BUSYBOX} httpd -f -p ${SMOKE_PORT} -h /pages`;
-  return [
-    { apiVersion: "v1", kind: "Service", metadata, spec: { selector: servers, ports: [{ port: SMOKE_PORT }] } },
-    {
-      apiVersion: "apps/v1",
-      kind: "DaemonSet",
-      metadata,
-      spec: {
-        selector: { matchLabels: servers },
-        template: {
-          metadata: { labels: servers },
-          spec: { ...podSpec(serve), affinity: OFF_VIRTUAL_NODES },
-        },
-      },
+  const labelsOf = (role: string): object => ({ ...metadata.labels, [ROLE_LABEL]: role });
+  const daemonSet = (role: string, command: string, affinity: object): object => ({
+    apiVersion: "apps/v1",
+    kind: "DaemonSet",
+    metadata: { ...metadata, name: `${name}-${role}` },
+    spec: {
+      selector: { matchLabels: labelsOf(role) },
+      template: { metadata: { labels: labelsOf(role) }, spec: { ...podSpec(command), affinity } },
     },
+  });
+  const serve = `echo "$NODE" >/pages/index.html; ${BUSYBOX} httpd -f -p ${SMOKE_PORT} -h /pages`;
+  const nodeSelectorTerms = [{ matchFields: [{ key: "metadata.name", operator: "In", values: [clientNode] }] }];
+  return [
     {
       apiVersion: "v1",
-      kind: "Pod",
+      kind: "Service",
       metadata,
-      spec: { ...podSpec(`${BUSYBOX} sleep 3600`), nodeName: clientNode },
+      spec: { selector: labelsOf("server"), ports: [{ port: SMOKE_PORT }] },
     },
+    daemonSet("server", serve, OFF_VIRTUAL_NODES),
+    daemonSet("client", `${BUSYBOX} sleep 3600`, {
+      nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } },
+    }),
   ];
 }

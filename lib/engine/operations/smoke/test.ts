@@ -12,7 +12,7 @@ import { withPodCauses } from "../../cluster/pod-causes";
 import { withLock } from "../../ssh/lock";
 import { scriptText } from "../../ssh/script";
 import type { Session } from "../../ssh/session";
-import { BUSYBOX, SMOKE_LABEL, SMOKE_PORT, smokeObjects } from "./objects";
+import { BUSYBOX, isClient, SMOKE_LABEL, SMOKE_PORT, smokeObjects } from "./objects";
 
 const START_SECONDS = 180;
 /** After the API has been away, CoreDNS may back off for 60 s before it watches again, and keep a denial for 30 s. */
@@ -32,15 +32,21 @@ interface Target {
   readonly nodes: readonly string[];
 }
 
-/** The servers, once they and the client run. */
-async function awaitPods(nodes: readonly string[], kubectl: Kubectl, name: string): Promise<Target[]> {
+interface Pods {
+  readonly client: string;
+  readonly servers: readonly Target[];
+}
+
+async function awaitPods(nodes: readonly string[], kubectl: Kubectl, name: string): Promise<Pods> {
   const wanted = new Set(nodes);
   let servers: Target[] = [];
+  let client = "";
   await waitUntilSettled(START_SECONDS, async () => {
     const all = await kubectl.list<PodObject>("pods", { labels: `${SMOKE_LABEL}=${name}` });
     const pods = all.filter((pod) => wanted.has(pod.spec.nodeName ?? ""));
+    client = pods.find(isClient)?.metadata.name ?? "";
     servers = pods
-      .filter((pod) => pod.metadata.name !== name)
+      .filter((pod) => !isClient(pod))
       .map(({ spec: { nodeName = "" }, status }) => ({
         host: status.podIP ?? "",
         description: `the pod on ${nodeName}`,
@@ -48,11 +54,12 @@ async function awaitPods(nodes: readonly string[], kubectl: Kubectl, name: strin
       }));
     const covered = new Set(servers.flatMap((server) => server.nodes));
     return [
+      ...(client ? [] : ["the client has no pod"]),
       ...nodes.filter((node) => !covered.has(node)).map((node) => `${node} has no test pod`),
       ...pods.filter((pod) => !isReady(pod) || !pod.status.podIP).map(podTrouble),
     ];
   });
-  return servers;
+  return { client, servers };
 }
 
 function awaitAnswers(kubectl: Kubectl, client: string, clientNode: string, targets: readonly Target[]): Promise<void> {
@@ -125,8 +132,10 @@ export class SmokeTest {
       const address = service?.spec.clusterIP ?? "";
       const hosts = dns === "none" ? [address] : [address, `${name}.kube-system.svc.${clusterDomain(spec)}.`];
       const services = hosts.map((host) => ({ host, description: "the Service", nodes }));
-      const servers = await withPodCauses({ session, kubectl }, ["kube-system"], () => awaitPods(nodes, kubectl, name));
-      await awaitAnswers(kubectl, name, this.clientNode, [...servers, ...services]);
+      const { client, servers } = await withPodCauses({ session, kubectl }, ["kube-system"], () =>
+        awaitPods(nodes, kubectl, name),
+      );
+      await awaitAnswers(kubectl, client, this.clientNode, [...servers, ...services]);
     } finally {
       await removeTests(kubectl).catch((error) => session.notice(`The smoke test's pods remain: ${messageOf(error)}`));
     }
