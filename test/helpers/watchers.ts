@@ -34,9 +34,9 @@ export function watchApi(project: LiveProject): () => Promise<number> {
   };
 }
 
-/** Calls a URL from a node until stopped, and then gives each call's HTTP status. */
+/** Calls a URL from a node until stopped, and then gives each call's HTTP status, or when and why it failed. */
 export async function watchService(project: LiveProject, node: string, url: string): Promise<() => Promise<string[]>> {
-  const loop = `while sleep 0.5; do curl -s -o /dev/null -m 10 -w '%{http_code}\\n' ${url} >>/run/statuses; done`;
+  const loop = `while sleep 0.5; do curl -s -o /dev/null -m 10 -w "%{http_code}%{onerror} at $(date +%T): %{errormsg}" ${url}; echo; done >>/run/statuses`;
   await project.onNode(
     node,
     `cat >/run/watch <<'END'\n${loop}\nEND\nsystemd-run --unit=watch -p RuntimeMaxSec=${MAX_MINUTES}min bash /run/watch`,

@@ -40,7 +40,10 @@ const SMALL_ROWS: readonly Row<string>[] = [
   })),
 ];
 
+const LARGE_ROWS = applyRows(LARGE);
+
 const UPGRADE_ROWS: readonly Row<string>[] = [
+  ...LARGE_ROWS,
   { what: "an upgrade", against: "kubeadm's upgrade", target: 0.5 },
   // Kubernetes' own client tries again for ten seconds.
   { what: "an upgrade, the API's longest silence", against: [], target: 5 },
@@ -49,7 +52,7 @@ const UPGRADE_ROWS: readonly Row<string>[] = [
 /** By the names that `--only` takes. */
 export const GROUPS: Readonly<Record<string, Group>> = {
   "one-master": { trials: [smallByHand, smallApply, kindsMethod, aDay, wholeDeploy], rows: SMALL_ROWS },
-  "three-masters": { trials: [largeByHand({ upgrades: false }), largeApply], rows: applyRows(LARGE) },
+  "three-masters": { trials: [largeByHand({ upgrades: false }), largeApply], rows: LARGE_ROWS },
   upgrade: { trials: [largeByHand({ upgrades: true }), largeUpgrade], rows: UPGRADE_ROWS },
   tenfold: { trials: [tenfoldTrial], rows: TENFOLD_ROWS },
   spread: { trials: [spreadTrial], rows: SPREAD_ROWS },

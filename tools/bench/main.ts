@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { reportFailure } from "../../lib/cli/shared/failure";
 import { parseCount } from "../../lib/cli/shared/options";
 import { EXIT_CODES } from "../../lib/support/errors";
+import { union } from "../../lib/support/lists";
 import { GROUPS } from "./groups";
 import { figure, report, type Samples } from "./report";
 import type { Trial } from "./trial";
@@ -36,7 +37,7 @@ new Command("npm run bench --")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_CODES.input))
   .action(async ({ rounds, only }: { rounds: number; only?: string[] }) => {
     const groups = (only ?? Object.keys(GROUPS)).flatMap((name) => GROUPS[name] ?? []);
-    const [trials, rows] = [groups.flatMap((group) => group.trials), groups.flatMap((group) => group.rows)];
+    const [trials, rows] = [groups.flatMap((group) => group.trials), union(...groups.map((group) => group.rows))];
     console.log(report(rows, await measure(trials, rounds, interrupted.signal)));
   })
   .parseAsync()

@@ -4,12 +4,14 @@ import { isStorageNode, isVital } from "../../spec/nodes";
 import { except, omit } from "../../support/lists";
 import type { ManagedFile } from "../cluster/managed";
 import { isReady } from "../cluster/objects";
-import type { PlannedNode, Situation } from "../cluster/situation";
+import { pathOf } from "../cluster/resources";
+import { type PlannedNode, shared, type Situation } from "../cluster/situation";
 import { type EffectContext, nodeStep, type Step, type TaskContext } from "../cluster/step";
 import { type Unit, UNITS } from "../cluster/units";
 import type { Task, Work } from "../core/task";
 import { awaitOtherMembers } from "../etcd/await";
 import { isOwnProgram } from "../inputs/bundle";
+import { catchUpServices } from "../network/catch-up";
 import { awaitHealthy } from "../node/components/await-healthy";
 import { staticPodsOn } from "../node/components/components";
 import { type Configuration, predictConfiguration, writeConfiguration } from "../node/configure";
@@ -62,19 +64,29 @@ function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | und
 
 const takeKubeletSettings = script(__dirname, "upgrade-nodes", { STALE_UNITS: "list" });
 
-const handOver = script(__dirname, "hand-over", { NODE: "text", PODS: "list" });
+const handOver = script(__dirname, "hand-over", { NODE: "text", PODS: "list", LEASES: "text" });
 
 async function restartUnits(shell: Shell, { configuration, replacesPods }: NodeUpgrade): Promise<void> {
   if (!configuration) return;
   if (!replacesPods) return writeConfiguration(shell, configuration);
   await writeConfiguration(shell, { ...configuration, units: except(configuration.units, [UNITS.kubelet]) });
-  await handOver(shell, { NODE: shell.node.name, PODS: staticPodsOn(shell.node).reverse() });
+  await handOver(shell, { NODE: shell.node.name, PODS: staticPodsOn(shell.node).reverse(), LEASES: pathOf("leases") });
+}
+
+const beforeMinions = shared((): { catchingUp?: Promise<void> } => ({}));
+
+/** The control plane has restarted before each master's turn, and before the first minion's. */
+function catchUpAfterRestarts({ session, kubectl, node, situation }: TaskContext): Promise<void> {
+  const members = situation.nodes.filter(({ isNew }) => !isNew);
+  const catchUp = (): Promise<void> => catchUpServices(session, kubectl, members);
+  return isVital(node) ? catchUp() : (beforeMinions(situation).catchingUp ??= catchUp());
 }
 
 async function runUpgrade(work: NodeUpgrade, context: TaskContext): Promise<void> {
   const { shell, kubectl } = context;
   const [{ name }, { spec }] = [context.node, context.situation];
   if (work.drains) await awaitOtherMembers(context);
+  if (work.drains) await catchUpAfterRestarts(context);
   const before = await kubectl.node(name);
   const mark = before?.metadata.annotations?.[UPGRADING] ?? (before?.spec.unschedulable ? "cordoned" : "schedulable");
   if (before) await kubectl.run(["annotate", "--overwrite", "node", name, `${UPGRADING}=${mark}`]);

@@ -4,8 +4,9 @@ import { KubeupError } from "../../support/errors";
 import { waitUntilSettled } from "../../support/wait";
 import { Kubectl } from "../cluster/kubectl";
 import { leadOf } from "../cluster/lead";
-import { isReady } from "../cluster/objects";
+import { isReady, type NodeObject } from "../cluster/objects";
 import { assertSparable } from "../control-plane/outage";
+import { catchUpServices } from "../network/catch-up";
 import { awaitHealthy } from "../node/components/await-healthy";
 import { drain } from "../node/drain";
 import { withLock } from "../ssh/lock";
@@ -33,6 +34,8 @@ async function awaitBack(name: string, seconds: number, pending: () => Promise<s
   });
 }
 
+const isUp = (object?: NodeObject): boolean => object !== undefined && isReady(object);
+
 const rebootMachine = script(__dirname, "reboot");
 
 async function restartMachine({ fleet }: Session, shell: Shell, oldBoot: string): Promise<void> {
@@ -58,7 +61,7 @@ async function returnToService({ spec }: Session, shell: Shell, kubectl: Kubectl
     const renewed = await kubectl.run(lease);
     if ((firstSeen ??= renewed) === renewed) return ["its kubelet has not reported"];
     const object = await kubectl.node(name);
-    if (spec.network.podNetwork !== "none" && !(object && isReady(object))) return ["it is not Ready"];
+    if (spec.network.podNetwork !== "none" && !isUp(object)) return ["it is not Ready"];
     if (!mark.wasCordoned) await kubectl.run(["uncordon", name]);
     return [];
   });
@@ -104,6 +107,12 @@ async function rebootNode(
   }
   if (object)
     await session.timed("return", `Wait for ${name} to be Ready`, () => returnToService(session, shell, kubectl, mark));
+  if (isVital(node))
+    await catchUpServices(
+      session,
+      kubectl,
+      session.nodes.filter((each) => isUp(cluster.nodes.get(each.name))),
+    );
   await writeRebootMark(shell, { ...mark, isBack: true });
   return true;
 }
