@@ -4,7 +4,6 @@ import { isStorageNode, isVital } from "../../spec/nodes";
 import { except, omit } from "../../support/lists";
 import type { ManagedFile } from "../cluster/managed";
 import { isReady } from "../cluster/objects";
-import { pathOf } from "../cluster/resources";
 import { type PlannedNode, shared, type Situation } from "../cluster/situation";
 import { type EffectContext, nodeStep, type Step, type TaskContext } from "../cluster/step";
 import { type Unit, UNITS } from "../cluster/units";
@@ -64,13 +63,13 @@ function planUpgrade(node: PlannedNode, situation: Situation): NodeUpgrade | und
 
 const takeKubeletSettings = script(__dirname, "upgrade-nodes", { STALE_UNITS: "list" });
 
-const handOver = script(__dirname, "hand-over", { NODE: "text", PODS: "list", LEASES: "text" });
+const handOver = script(__dirname, "hand-over", { NODE: "text", PODS: "list" });
 
 async function restartUnits(shell: Shell, { configuration, replacesPods }: NodeUpgrade): Promise<void> {
   if (!configuration) return;
   if (!replacesPods) return writeConfiguration(shell, configuration);
   await writeConfiguration(shell, { ...configuration, units: except(configuration.units, [UNITS.kubelet]) });
-  await handOver(shell, { NODE: shell.node.name, PODS: staticPodsOn(shell.node).reverse(), LEASES: pathOf("leases") });
+  await handOver(shell, { NODE: shell.node.name, PODS: staticPodsOn(shell.node).reverse() });
 }
 
 const beforeMinions = shared((): { catchingUp?: Promise<void> } => ({}));

@@ -7,5 +7,5 @@ news() {
 }
 has_news() { local now && now=$(news) && [[ $now && $now != "$SEEN" ]]; }
 
-if [[ ${SEEN-} ]]; then (wait_for "$PATIENCE" kube-proxy has_news) 2>/dev/null || true; fi
+if [[ ${SEEN-} ]]; then (wait_for 90 kube-proxy has_news) 2>/dev/null || true; fi
 news || true

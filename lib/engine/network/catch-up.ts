@@ -1,5 +1,5 @@
 // After the control plane has restarted, the controller manager may lack a leader for 15 s, and a kube-proxy may pause
-// for a minute before it watches again. A pod that was evicted meanwhile would go on being sent requests.
+// before it watches again. A pod that was evicted meanwhile would go on being sent requests.
 import { randomBytes } from "node:crypto";
 import { OWN_PREFIX } from "../../spec/constants";
 import type { Node } from "../../spec/nodes";
@@ -12,9 +12,9 @@ import { script } from "../ssh/script";
 import type { Session } from "../ssh/session";
 
 const LABEL = `${OWN_PREFIX}canary`;
-const SECONDS = { controller: 120, watching: 3, restarted: 60 };
+const SECONDS = 120;
 
-const readNews = script(__dirname, "catch-up", { SEEN: "text?", PATIENCE: "number?" }, TEXT);
+const readNews = script(__dirname, "catch-up", { SEEN: "text?" }, TEXT);
 
 async function sendCanary(kubectl: Kubectl): Promise<void> {
   const name = `kubeup-canary-${randomBytes(3).toString("hex")}`;
@@ -26,7 +26,7 @@ async function sendCanary(kubectl: Kubectl): Promise<void> {
     spec: { selector: metadata.labels, ports: [{ port: 1 }] },
   };
   await kubectl.put("services", service);
-  await waitUntilSettled(SECONDS.controller, async () => {
+  await waitUntilSettled(SECONDS, async () => {
     const slices = await kubectl.list("endpointslices", { labels: `${LABEL}=${name}` });
     return slices.length > 0 ? [] : ["the controller manager does not keep the Services' endpoints"];
   });
@@ -39,18 +39,7 @@ async function catchUp(session: Session, kubectl: Kubectl, nodes: readonly Node[
   await sendCanary(kubectl);
   await session.inParallel(
     seen.filter(({ SEEN }) => SEEN),
-    async ({ node, SEEN }) => {
-      if ((await ask(node, { SEEN, PATIENCE: SECONDS.watching })) !== SEEN) return;
-      // Its rules stay while it starts again, which is quicker than its pause.
-      await kubectl.run([
-        "delete",
-        "pods",
-        "--selector=k8s-app=kube-proxy",
-        `--field-selector=spec.nodeName=${node.name}`,
-        "--wait=false",
-      ]);
-      await ask(node, { SEEN, PATIENCE: SECONDS.restarted });
-    },
+    ({ node, SEEN }) => ask(node, { SEEN }),
   );
 }
 

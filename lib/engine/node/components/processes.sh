@@ -1,6 +1,7 @@
 #!/bin/bash
 # Functions that restart the kubelet and the static pods, and tell when one of them crashes.
 shopt -s nullglob
+source lib/engine/node/components/lease.sh
 
 declare -A ports=([etcd]=2381 [kube-apiserver]=6443 [kube-controller-manager]=10257 [kube-scheduler]=10259)
 
@@ -101,6 +102,7 @@ restart_pod() {
     systemctl try-restart kubelet.service
     wait_for 60 "$1 to stop" is_closed "$(address_of "$1")" "${ports[$1]}"
   fi
+  give_up_lease "$1"
   # The kubelet itself looks only every 0.3 s.
   sleep 0.4
   echo "$1 has stopped."
