@@ -37,19 +37,17 @@ upgrade_kubelet() {
 # By its kubelet's own list, since the API's may still be of the old ones.
 has_new_pods() {
   local ready
-  ready=$(kubectl_on_first get --raw "/api/v1/nodes/$1/proxy/pods" | grep -o '"type":"Ready","status":"[A-Za-z]*"') || return
+  ready=$(kubectl_on_first get --raw "/api/v1/nodes/$1/proxy/pods" | grep -o '"type":"Ready",[^}]*"status":"[A-Za-z]*"') || return
   [[ $ready != *False* ]] && (($(wc -l <<<"$ready") >= 5))
 }
 
 in_parallel stage "${addresses[@]}"
-# The bundle's CoreDNS stays as it is, and is older than any whose Corefile kubeadm can migrate.
-on "$first" kubeadm upgrade apply "v$KUBERNETES_VERSION" --yes --skip-phases=addon/coredns \
-  --ignore-preflight-errors=SystemVerification,CoreDNSUnsupportedPlugins,CoreDNSMigration
-for address in "${addresses[@]:1:MASTER_COUNT-1}"; do
-  on "$address" kubeadm upgrade node --skip-phases=addon/coredns --ignore-preflight-errors=SystemVerification
-done
+# The bundle's CoreDNS stays as it is. kubeadm's preflight would wait in vain for the bundle's pause program to end.
+skipped=--skip-phases=preflight,addon/coredns
+on "$first" kubeadm upgrade apply "v$KUBERNETES_VERSION" --yes $skipped
+for address in "${addresses[@]:1:MASTER_COUNT-1}"; do on "$address" kubeadm upgrade node $skipped; done
 for address in "${addresses[@]}"; do
-  is_master "$address" || on "$address" kubeadm upgrade node --ignore-preflight-errors=SystemVerification
+  is_master "$address" || on "$address" kubeadm upgrade node $skipped
   upgrade_kubelet "$address"
 done
 kubectl_on_first rollout status daemonset/kube-proxy --timeout=300s
