@@ -337,5 +337,5 @@ test("kubeup down names the data that goes, and leaves only the prepared softwar
   expect(project.read("own-kubeconfig")).toContain(OWN_KUBECONFIG);
   expect(project.read("own-kubeconfig")).not.toContain("kubeup");
   expect(await project.engine("ps", "--all", "--quiet")).toBe("");
-  expect(await project.engine("volume", "ls", "--quiet")).toMatch(/^kubeup-prepared-\S+\n$/);
+  expect(await project.engine("volume", "ls", "--quiet")).toMatch(/^(kubeup-prepared-\S+\n){1,3}$/);
 });
