@@ -1,4 +1,3 @@
-import { caSettings } from "../spec/certificates";
 import { foundingSettings } from "../spec/edits";
 import { nodesOf } from "../spec/nodes";
 import { hasExternalEtcd } from "../spec/outline";
@@ -59,7 +58,7 @@ export function assess(spec: Spec, survey: Survey, given: Given): Situation {
     state: cluster ? "running" : lead.facts.membership ? "down" : "blank",
     membership: marks.find((mark) => mark.kubernetesVersion === kubernetesVersion) ?? {
       kubernetesVersion,
-      settings: { ...foundingSettings(spec), ...caSettings(spec) },
+      settings: foundingSettings(spec),
       ...(hasExternalEtcd(spec) && { hasExternalEtcd: true }),
       imageTags: imageTagsOf(spec, bundle),
     },

@@ -198,11 +198,6 @@ const verb: Kind = (model, pick) => {
   };
 };
 
-const rotation: Kind = (_model, pick) => {
-  const keys = pick([[], ["ca"], ["etcd-ca", "front-proxy-ca"], ["service-account", "encryption"]]);
-  return { title: ["kubeup rotate", ...keys].join(" "), run: (world) => world.kubeup("rotate", "--yes", ...keys) };
-};
-
 const refusedVerb: Kind = (model, pick) => {
   const [node, words] = pick([
     [KEEPER, SOLE_COPY],
@@ -341,8 +336,7 @@ const KINDS: [number, Kind][] = [
   [4, refusedFlags],
   [3, flags],
   [1, abandon],
-  [3, verb],
-  [1, rotation],
+  [4, verb],
   [2, refusedVerb],
   [2, byHand],
   [2, backup],

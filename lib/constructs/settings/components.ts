@@ -95,8 +95,8 @@ export interface ApiServerOptions extends StaticPodOptions {
   readonly oidc?: OidcOptions;
 
   /**
-   * The flag `"audit-log-path": ""` turns the log off, where this is not set.
-   * @default - the defaults of each of its props
+   * `{}` turns it on.
+   * @default - no audit log
    */
   readonly audit?: AuditOptions;
 

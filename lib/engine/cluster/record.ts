@@ -13,15 +13,7 @@ export const RECORD_LABEL = `${OWN_PREFIX}record`;
 export type ClusterRecord = Readonly<
   Partial<
     Record<
-      | "kube-proxy"
-      | "dns"
-      | "node-disks"
-      | "pod-security"
-      | "policies"
-      | "rotation"
-      | "smoke"
-      | "teardown"
-      | "webhooks",
+      "kube-proxy" | "dns" | "node-disks" | "pod-security" | "policies" | "smoke" | "teardown" | "webhooks",
       string
     >
   >

@@ -6,7 +6,7 @@ import { json } from "../node/files/managed-file";
 type Audit = NonNullable<ApiServerSpec["audit"]>;
 
 export const AUDIT_LOGS = "/var/log/kubernetes/audit";
-export const AUDIT_POLICY = `${folderOf("kube-apiserver")}/audit-policy.json`;
+const AUDIT_POLICY = `${folderOf("kube-apiserver")}/audit-policy.json`;
 
 const READS = ["get", "list", "watch"];
 

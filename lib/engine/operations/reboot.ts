@@ -6,7 +6,6 @@ import { Kubectl } from "../cluster/kubectl";
 import { leadOf } from "../cluster/lead";
 import { isReady, type NodeObject } from "../cluster/objects";
 import { assertSparable } from "../control-plane/outage";
-import { readProxySettings } from "../inputs/proxy";
 import { catchUpServices } from "../network/catch-up";
 import { awaitHealthy } from "../node/components/await-healthy";
 import { drain } from "../node/drain";
@@ -20,7 +19,6 @@ import { surveyChosen } from "./survey-chosen";
 
 const BOOT_SECONDS = 900;
 const READY_SECONDS = 300;
-const UPDATE_SECONDS = 3600;
 
 /** Polls through the failures of a machine or an API that is starting. */
 async function awaitBack(name: string, seconds: number, pending: () => Promise<string[]>): Promise<void> {
@@ -37,14 +35,6 @@ async function awaitBack(name: string, seconds: number, pending: () => Promise<s
 }
 
 const isUp = (object?: NodeObject): boolean => object !== undefined && isReady(object);
-
-export interface RebootOptions {
-  readonly drains: boolean;
-  /** Installs the distribution's security updates first. */
-  readonly updates?: boolean;
-}
-
-const installUpdates = script(__dirname, "security-updates", { PROXY: "list" });
 
 const rebootMachine = script(__dirname, "reboot");
 
@@ -81,7 +71,7 @@ async function rebootNode(
   session: Session,
   node: Node,
   round: string,
-  { drains, updates }: RebootOptions,
+  drains: boolean,
   lock: AbortSignal,
 ): Promise<boolean> {
   const { name } = node;
@@ -109,13 +99,9 @@ async function rebootNode(
           if (error instanceof KubeupError && error.kind === "refused") await writeRebootMark(shell, undefined);
           throw error;
         });
+      // Another may have gone down meanwhile.
+      await assertSparable(session, node);
     }
-    if (updates)
-      await session.timed("update", `Install security updates on ${name}`, () =>
-        installUpdates(shell, { PROXY: readProxySettings(session) }, { seconds: UPDATE_SECONDS }),
-      );
-    // Another may have gone down meanwhile.
-    if (drains || updates) await assertSparable(session, node);
     lock.throwIfAborted();
     await session.timed("reboot", `Reboot ${name}`, () => restartMachine(session, shell, boot));
   }
@@ -132,8 +118,8 @@ async function rebootNode(
 }
 
 /** Drains, reboots and uncordons each in turn. Returns those that a run which stopped had not finished already. */
-export async function rebootNodes(session: Session, chosen: readonly Node[], options: RebootOptions): Promise<Node[]> {
-  const round = sha256(chosen.map((node) => node.name).join() + (options.updates ? " with updates" : ""));
+export async function rebootNodes(session: Session, chosen: readonly Node[], drains: boolean): Promise<Node[]> {
+  const round = sha256(chosen.map((node) => node.name).join());
   await withLock(session, () => surveyChosen(session, chosen));
   const sole = [session.masters, session.etcdNodes].flatMap((group) => (group.length === 1 ? group : []));
   for (const { name } of chosen.filter((node) => sole.includes(node)))
@@ -141,7 +127,7 @@ export async function rebootNodes(session: Session, chosen: readonly Node[], opt
   const rebooted: Node[] = [];
   for (const node of chosen) {
     // Taken anew for each, since a master's share of the lock ends with its boot.
-    if (await withLock(session, (lock) => rebootNode(session, node, round, options, lock))) rebooted.push(node);
+    if (await withLock(session, (lock) => rebootNode(session, node, round, drains, lock))) rebooted.push(node);
     else session.notice(`${node.name} was rebooted by the run that stopped.`);
   }
   await session.inParallel(chosen, (node) => writeRebootMark(session.shell(node, "reboot"), undefined));

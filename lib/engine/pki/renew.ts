@@ -33,11 +33,6 @@ export const renewIfDue = script(__dirname, "renew", {
   HOLDS_LOCK: "flag",
 });
 
-/** With the other, kubeadm would pass over the certificates that etcd's CA signs. */
-export function renewalConfig(spec: Spec): string {
-  return hasExternalEtcd(spec) ? ETCD_CONFIG : KUBEADM_CONFIG;
-}
-
 /** @param byHand whether the lock's holder asks for it, and not the node's timer */
 export function renewalValues(
   { name, address }: Node,
@@ -46,7 +41,8 @@ export function renewalValues(
   byHand: boolean,
 ): Parameters<typeof renewIfDue.part>[0] {
   return {
-    CONFIG: renewalConfig(spec),
+    // With the other, kubeadm would pass over the certificates that etcd's CA signs.
+    CONFIG: hasExternalEtcd(spec) ? ETCD_CONFIG : KUBEADM_CONFIG,
     NODE_NAME: name,
     ADDRESS: address,
     OTHER_MASTERS: masters.filter((master) => master.name !== name).map((master) => master.address),
@@ -91,7 +87,7 @@ export function predictRenewal(
   { node, situation, next }: EffectContext,
   ...names: ("leaf" | "etcd" | "kubelet")[]
 ): void {
-  const fresh = { secondsLeft: lifetimeSeconds(situation.spec) };
+  const fresh = { secondsLeft: lifetimeSeconds(situation.spec), fingerprint: "" };
   next.setNode(node, ({ certificates, paths }) => ({
     certificates: { ...certificates, ...Object.fromEntries(names.map((name) => [name, fresh])) },
     paths: except(paths, [SIGNS.unfinishedRenewal]),

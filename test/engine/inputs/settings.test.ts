@@ -48,10 +48,7 @@ describe("a setting and its removal restart only what reads it", () => {
   ];
   test.each([
     [{ proxy }, everywhere("containerd.service")],
-    [
-      { runtime: { logMaxFiles: 3 } },
-      ["master-1", "web-1", "web-2"].map((node) => `configure prod-${node} kubelet.service in turn`),
-    ],
+    [{ runtime: { logMaxFiles: 3 } }, everywhere("kubelet.service")],
     [{ registries: { clusterImages: { url: "https://inside", login } } }, everywhere()],
     [{ software: { mirror: { url: "http://files" }, versions: { containerd: "1.7.24", etcd: "3.5.1-0" } } }, []],
   ])("%j", (changes, expected) => {

@@ -1,3 +1,0 @@
-#!/bin/bash
-rm -f "$ROTATION"/state
-rm -rf "$ROTATION"
