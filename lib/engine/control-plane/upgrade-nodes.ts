@@ -76,16 +76,20 @@ const beforeMinions = shared((): { catchingUp?: Promise<void> } => ({}));
 
 /** The control plane has restarted before each master's turn, and before the first minion's. */
 function catchUpAfterRestarts({ session, kubectl, node, situation }: TaskContext): Promise<void> {
-  const members = situation.nodes.filter(({ isNew }) => !isNew);
-  const catchUp = (): Promise<void> => catchUpServices(session, kubectl, members);
+  const catchUp = (): Promise<void> => {
+    const members = situation.nodes.filter(({ isNew }) => !isNew);
+    return catchUpServices(session, kubectl, members);
+  };
   return isVital(node) ? catchUp() : (beforeMinions(situation).catchingUp ??= catchUp());
 }
 
 async function runUpgrade(work: NodeUpgrade, context: TaskContext): Promise<void> {
   const { shell, kubectl } = context;
   const [{ name }, { spec }] = [context.node, context.situation];
-  if (work.drains) await awaitOtherMembers(context);
-  if (work.drains) await catchUpAfterRestarts(context);
+  if (work.drains) {
+    await awaitOtherMembers(context);
+    await catchUpAfterRestarts(context);
+  }
   const before = await kubectl.node(name);
   const mark = before?.metadata.annotations?.[UPGRADING] ?? (before?.spec.unschedulable ? "cordoned" : "schedulable");
   if (before) await kubectl.run(["annotate", "--overwrite", "node", name, `${UPGRADING}=${mark}`]);
